@@ -1,0 +1,1 @@
+"""Painting for the screen and for exports: QPainter, no widgets."""

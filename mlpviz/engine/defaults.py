@@ -1,0 +1,35 @@
+"""A network and settings that learn any ordinary table."""
+
+from dataclasses import replace
+
+from mlpviz.engine.dataset import Dataset
+from mlpviz.engine.network import Network
+from mlpviz.engine.settings import Settings
+from mlpviz.engine.state import State
+
+HIDDEN_NODES = 8
+
+
+def suggested_rate(state: State) -> float:
+    """The gradient is a sum, so the rate must shrink as the batch grows. Unbounded outputs need a tenth."""
+    rate = 1 / state.count if state.is_whole_set else min(0.01, 1 / state.batch_size)
+    if state.network.activations[-1] in ("linear", "relu"):
+        rate /= 10
+    # Short enough to copy by hand from the rate box into a calculation.
+    return float(f"{rate:.2g}")
+
+
+def with_suggested_rate(state: State) -> State:
+    """A rate that the user chose is left alone."""
+    if not state.settings.auto_rate:
+        return state
+    return replace(state, settings=replace(state.settings, rate=suggested_rate(state)))
+
+
+def default_state(data: Dataset) -> State:
+    """`data` should be scaled already."""
+    output = "linear" if data.threshold is None else "sigmoid" if data.d.min() >= 0 else "tanh"
+    settings = Settings(auto_rate=True, momentum=0.9, shuffle=True)
+    sizes = (data.input_count, HIDDEN_NODES, data.output_count)
+    network = Network.random(sizes, ("tanh", output), (True, True), settings.seed, settings.init)
+    return with_suggested_rate(State.fresh(network, data, settings))

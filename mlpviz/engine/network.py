@@ -1,0 +1,203 @@
+"""A multilayer perceptron: its shape, its transfer functions and its weights."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from mlpviz.engine.activations import ACTIVATIONS, Activation, check_activation
+from mlpviz.engine.base import Array, Mask
+from mlpviz.engine.limits import check_sizes
+
+INPUT = -1
+BIAS = -1
+
+
+class Node(NamedTuple):
+    """Node `unit` of the layer that weight layer `layer` feeds. Both count from 0; inputs are layer INPUT."""
+
+    layer: int
+    unit: int
+
+
+class Weight(NamedTuple):
+    """The weight from node `source` (or BIAS) to node `target` in weight layer `layer`."""
+
+    layer: int
+    source: int
+    target: int
+
+    @property
+    def cell(self) -> tuple[int, int]:
+        """Its row and column in the layer's matrix, whose row 0 holds the biases."""
+        return self.source + 1, self.target
+
+    @property
+    def start(self) -> Node:
+        return Node(self.layer - 1, self.source)
+
+    @property
+    def end(self) -> Node:
+        return Node(self.layer, self.target)
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    """Never changed in place. A layer without biases keeps a bias row of zeros that nothing moves."""
+
+    sizes: tuple[int, ...]
+    activations: tuple[str, ...]
+    has_bias: tuple[bool, ...]
+    parameters: Array
+
+    @classmethod
+    def from_layers(cls, layers: Sequence[tuple[str, Array, Array | None]]) -> "Network":
+        """Build from (transfer function, weights[i][j], biases or None) for each layer."""
+        sizes = (layers[0][1].shape[0], *(weights.shape[1] for _, weights, _ in layers))
+        activations = tuple(name for name, _, _ in layers)
+        _check(sizes, activations)
+        matrices = [np.vstack([np.zeros(w.shape[1]) if b is None else b, w]) for _, w, b in layers]
+        has_bias = tuple(biases is not None for _, _, biases in layers)
+        return cls(sizes, activations, has_bias, np.concatenate([m.ravel() for m in matrices]))
+
+    @classmethod
+    def random(
+        cls,
+        sizes: Sequence[int],
+        activations: Sequence[str],
+        has_bias: Sequence[bool],
+        seed: int,
+        init: float,
+    ) -> "Network":
+        """Weights and biases uniform in ±init."""
+        _check(sizes, activations)
+        count = sum((n + 1) * m for n, m in pairwise(sizes))
+        drawn = np.random.default_rng(seed).uniform(-init, init, count)
+        return cls(tuple(sizes), tuple(activations), tuple(has_bias), drawn).with_biases(has_bias)
+
+    def redrawn(self, seed: int, init: float) -> "Network":
+        return Network.random(self.sizes, self.activations, self.has_bias, seed, init)
+
+    def with_parameters(self, parameters: Array) -> "Network":
+        return Network(self.sizes, self.activations, self.has_bias, parameters)
+
+    def with_weight(self, weight: Weight, value: float) -> "Network":
+        parameters = self.parameters.copy()
+        parameters[self.position(weight)] = value
+        return self.with_parameters(parameters)
+
+    def with_activations(self, activations: Sequence[str]) -> "Network":
+        _check(self.sizes, activations)
+        return replace(self, activations=tuple(activations))
+
+    def with_biases(self, has_bias: Sequence[bool]) -> "Network":
+        changed = replace(self, has_bias=tuple(has_bias))
+        return changed.with_parameters(np.where(changed.present(), self.parameters, 0.0))
+
+    @property
+    def depth(self) -> int:
+        """The number of layers of weights."""
+        return len(self.activations)
+
+    @property
+    def hidden(self) -> tuple[int, ...]:
+        return self.sizes[1:-1]
+
+    def width(self, layer: int) -> int:
+        return self.sizes[layer + 1]
+
+    def function(self, layer: int) -> Activation:
+        return ACTIVATIONS[self.activations[layer]]
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return [0, *accumulate((n + 1) * m for n, m in pairwise(self.sizes))]
+
+    def split(self, flat: Array) -> list[Array]:
+        """Views of a vector laid out like `parameters` (or of a stack of them), one matrix a layer."""
+        return [
+            flat[..., start:end].reshape(*flat.shape[:-1], n + 1, m)
+            for (start, end), (n, m) in zip(pairwise(self._starts), pairwise(self.sizes), strict=True)
+        ]
+
+    @cached_property
+    def matrices(self) -> list[Array]:
+        """W for each layer: n + 1 rows and m columns, with the biases in row 0."""
+        return self.split(self.parameters)
+
+    def position(self, weight: Weight) -> int:
+        """Where a weight stands in `parameters`."""
+        row, column = weight.cell
+        return self._starts[weight.layer] + row * self.width(weight.layer) + column
+
+    def weight_at(self, position: int) -> Weight:
+        layer = int(np.searchsorted(self._starts, position, side="right")) - 1
+        row, column = divmod(int(position) - self._starts[layer], self.width(layer))
+        return Weight(layer, row - 1, column)
+
+    def __getitem__(self, weight: Weight) -> float:
+        return float(self.matrices[weight.layer][weight.cell])
+
+    def __contains__(self, part: Node | Weight) -> bool:
+        if isinstance(part, Node):
+            return INPUT <= part.layer < self.depth and 0 <= part.unit < self.width(part.layer)
+        if part.layer == INPUT or part.end not in self:
+            return False
+        return self.has_bias[part.layer] if part.source == BIAS else part.start in self
+
+    def bias_rows(self, layers: Sequence[bool]) -> Mask:
+        """True at the parameters that are in the bias row of a chosen layer."""
+        chosen = np.zeros(self._starts[-1], dtype=bool)
+        for layer in np.flatnonzero(layers):
+            chosen[self._starts[layer] : self._starts[layer] + self.width(int(layer))] = True
+        return chosen
+
+    def present(self) -> Mask:
+        """True at every parameter but the bias rows of layers without biases."""
+        return ~self.bias_rows([not has for has in self.has_bias])
+
+    def learned(self, learn_biases: bool) -> Mask:
+        """True at the parameters that an update moves."""
+        return self.present() if learn_biases else ~self.bias_rows([True] * self.depth)
+
+    def incoming(self, node: Node) -> list[Weight]:
+        """The weights into a node, its bias last."""
+        sources = [*range(self.sizes[node.layer]), *([BIAS] if self.has_bias[node.layer] else [])]
+        return [Weight(node.layer, source, node.unit) for source in sources]
+
+    def outgoing(self, node: Node) -> list[Weight]:
+        return [Weight(node.layer + 1, node.unit, k) for k in range(self.width(node.layer + 1))]
+
+    def weights(self) -> Iterator[Weight]:
+        for layer in range(self.depth):
+            for unit in range(self.width(layer)):
+                yield from self.incoming(Node(layer, unit))
+
+    def forward(self, x: Array) -> tuple[list[Array], list[Array]]:
+        """Net inputs and outputs of each layer, as (nodes, patterns), for inputs of (patterns, inputs)."""
+        nets, outs, below = [], [], x.T
+        with np.errstate(all="ignore"):
+            for layer, matrix in enumerate(self.matrices):
+                nets.append(matrix[1:].T @ below + matrix[0][:, None])
+                below = self.function(layer)(nets[-1])
+                outs.append(below)
+        return nets, outs
+
+    def outputs(self, x: Array) -> Array:
+        """y as (patterns, outputs), computed in pieces so that memory stays small."""
+        size = self.rows_per_slice
+        return np.vstack([self.forward(x[row : row + size])[1][-1].T for row in range(0, len(x) or 1, size)])
+
+    @property
+    def rows_per_slice(self) -> int:
+        """How many patterns make a few milliseconds of work. It fixes the order of sums, so also the bits."""
+        return int(np.clip(16_000_000 // (self._starts[-1] + 100 * sum(self.sizes[1:])), 16, 2048))
+
+
+def _check(sizes: Sequence[int], activations: Sequence[str]) -> None:
+    check_sizes(sizes)
+    for layer, name in enumerate(activations, start=1):
+        check_activation(name, output=layer == len(activations))

@@ -1,0 +1,1 @@
+"""The open document: its cursor, history, earlier runs and undo."""
