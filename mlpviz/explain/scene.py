@@ -1,0 +1,89 @@
+"""All the numbers behind one moment of the step-through. Every view and every export reads this."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from mlpviz.engine.backprop import Trace
+from mlpviz.engine.base import Array
+from mlpviz.engine.losses import decay_slope
+from mlpviz.engine.network import Network, Node
+from mlpviz.engine.state import State
+from mlpviz.explain.steps import Kind, Route, Step, Unit
+
+
+@dataclass(frozen=True, eq=False)
+class Update:
+    """The next update, as the trainer will make it. Arrays are laid out like the network's parameters."""
+
+    before: State
+    gradient: Array  # summed over the batch
+    after: State | None  # None if the numbers would stop being finite
+
+    @cached_property
+    def decay(self) -> Array:
+        """λw or λ·sign(w), and 0 at the biases."""
+        network, settings = self.before.network, self.before.settings
+        return settings.decay_rate * network.learned(False) * decay_slope(network.parameters, settings.decay)
+
+    @cached_property
+    def gradient_part(self) -> Array:
+        return self._learned(-self.before.settings.rate, self.gradient)
+
+    @cached_property
+    def decay_part(self) -> Array:
+        return self._learned(-self.before.settings.rate, self.decay)
+
+    @cached_property
+    def momentum_part(self) -> Array:
+        return self._learned(self.before.settings.momentum, self.before.change)
+
+    @np.errstate(all="ignore")
+    def _learned(self, factor: float, values: Array) -> Array:
+        return np.where(self.before.network.learned(self.before.settings.learn_biases), factor * values, 0.0)
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    state: State
+    trace: Trace
+    raw_inputs: Array  # one cell for each input column, in the data's own units
+    row: int | None  # None for a typed input, which has no target
+    slot: int | None  # the pattern's place in the next batch, or None if it is only being looked at
+    route: Route
+    step: Step
+    unit: Unit = Unit.NODE  # a larger step is explained as a whole
+    sum_before: Array | None = None  # the derivatives of the batch's earlier patterns, at a SUM step
+    update: Update | None = None  # at an UPDATE step, and whenever it is asked for
+    last_update: tuple[float, float] | None = None  # E before and after it, at the start of a batch
+    asking: bool = False  # this step's result is hidden, for the class to work out
+    live: bool = False  # training is running, so the forward values are shown with no step in hand
+
+    @property
+    def network(self) -> Network:
+        return self.state.network
+
+    @cached_property
+    def batch_size(self) -> int:
+        return len(self.state.batch_rows)
+
+    def at(self, step: Step, unit: Unit = Unit.NODE) -> "Scene":
+        return replace(self, step=step, unit=unit)
+
+    @cached_property
+    def in_hand(self) -> list[Step]:
+        """The steps that are being explained: this one, or all of its layer that a larger step passed."""
+        step = self.step
+        if self.unit is Unit.NODE or step.node is None:
+            return [step]
+        return [Step(step.kind, step.layer, unit) for unit in range(step.unit + 1)]
+
+    def knows(self, kind: Kind, node: Node | None = None) -> bool:
+        """Whether a value has been computed by now, and so may be shown."""
+        if self.live:
+            return kind is Kind.FORWARD
+        order = self.route.order
+        index = order.get(Step(kind, *(node or ())))
+        last = order[self.in_hand[0]] - 1 if self.asking else order[self.step]
+        return index is not None and index <= last

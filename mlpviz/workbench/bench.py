@@ -1,0 +1,212 @@
+"""The open document and all that can be done to it. Anything that may take long is a Job."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from mlpviz.engine.backprop import trace
+from mlpviz.engine.base import Array, Job, finish
+from mlpviz.engine.descent import ERROR
+from mlpviz.engine.limits import check_number
+from mlpviz.engine.score import Score, score
+from mlpviz.engine.starts import Stop
+from mlpviz.engine.state import Moment, State
+from mlpviz.engine.trainer import Leg, Trainer
+from mlpviz.explain.scene import Scene, Update
+from mlpviz.explain.steps import Kind, Unit
+from mlpviz.workbench.document import Document
+from mlpviz.workbench.place import START, Place, last_stop, place_of_row
+from mlpviz.workbench.undo import UndoStack
+
+
+class Workbench:
+    """Run one job at a time. A job that is dropped halfway leaves the document whole."""
+
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.undo_stack = UndoStack()
+        self.score: Score | None = None  # the latest; `settle` brings it up to date
+        self.error: float | None = None  # the latest E; during training, that of the last finished epoch
+        self._trainer = Trainer()
+        self._diverged_at: State | None = None
+        self._update: Update | None = None
+        self._sum_before: tuple[State, int, Array] | None = None
+        self._error_before: tuple[State, float] | None = None
+
+    @property
+    def state(self) -> State:
+        return self.document.state
+
+    @property
+    def diverged(self) -> bool:
+        """The next update was tried, and gave numbers that are not finite."""
+        return self._diverged_at is self.state
+
+    # Editing
+
+    def edit(self, action: str, document: Document) -> None:
+        """Make an edited document the open one, as something to undo."""
+        if document is not self.document:
+            self.remember(action)
+            self.document = document
+
+    def remember(self, action: str) -> None:
+        self.undo_stack.push(action, self.document)
+
+    def undo(self) -> None:
+        self.document = self.undo_stack.undo(self.document)
+
+    def redo(self) -> None:
+        self.document = self.undo_stack.redo(self.document)
+
+    # Stepping
+
+    def go_to(self, place: Place) -> None:
+        self.document = replace(self.document, place=place)
+
+    def choose_row(self, row: int) -> None:
+        self.go_to(place_of_row(self.state, row))
+
+    def try_input(self, cells: Array) -> None:
+        """Send raw inputs, one cell a column, all the way forward."""
+        check_number(float(np.abs(cells).max()), "An input")
+        place = Place(typed=tuple(map(float, cells)))
+        self.go_to(replace(place, step=place.route(self.state).steps[-1]))
+
+    def step(self, unit: Unit) -> Job[None]:
+        state = self.state
+        if unit is Unit.EPOCH:
+            yield from self._advance(Moment(state.epoch + 1))
+        elif place := self.document.place.moved(state, unit, +1):
+            self.go_to(place)
+        else:
+            yield from self._advance(state.moment_after(1))
+
+    def back(self, unit: Unit) -> Job[None]:
+        state, place = self.state, self.document.place
+        if unit is Unit.EPOCH:
+            yield from self.seek(state.epoch - (place == START and not state.moment.position))
+        elif earlier := place.moved(state, unit, -1):
+            self.go_to(earlier)
+        elif moment := self.document.history.previous(state.moment):
+            yield from self._replay(moment)
+            self.go_to(last_stop(self.state, unit))
+
+    def seek(self, epoch: int) -> Job[None]:
+        """Go to the start of a past epoch, or as near as the history reaches."""
+        return self._replay(Moment(epoch))
+
+    def _advance(self, goal: Moment) -> Job[None]:
+        """Forward along the recorded history as far as it goes, and then by training."""
+        if self.document.is_in_past:
+            yield from self._replay(goal)
+        if self.state.moment < goal:
+            self.remember("Update")
+            yield from self._train_until(goal, None)
+
+    def _replay(self, moment: Moment) -> Job[None]:
+        state = yield from self.document.history.replay(self._trainer, moment, self.state)
+        self.document = replace(self.document, state=state, place=START)
+
+    # Training
+
+    def train(self, epochs: int, stop_at: float | None = None) -> Job[Stop]:
+        """Finish this many more epochs, or fewer if E reaches `stop_at` or the numbers overflow."""
+        self.document = replace(self.document.branched(), place=START)
+        return (yield from self._train_until(Moment(self.state.epoch + epochs), stop_at))
+
+    def _train_until(self, goal: Moment, stop_at: float | None) -> Job[Stop]:
+        yield from self._complete_curve()
+        while (updates := self.state.updates_until(goal)) > 0:
+            length = min(updates, self._trainer.leg_length(self.state))
+            leg = yield from self._trainer.run(self.state, length, stop_at)
+            self._take(leg)
+            if leg.diverged:
+                self._diverged_at = self.state
+                return "diverged"
+            if stop_at is not None and len(leg.measures) and leg.measures[-1, ERROR] <= stop_at:
+                return "target"
+            yield
+        return "epochs"
+
+    def _take(self, leg: Leg) -> None:
+        if leg.state is not self.state:
+            history = self.document.history.extended(leg)
+            self.document = replace(self.document, state=leg.state, history=history, place=START)
+        if len(leg.measures):
+            self.error = float(leg.measures[-1, ERROR])
+
+    # What views show
+
+    def rescore(self) -> Job[Score]:
+        state = self.state
+        if not self.score or self.score.network is not state.network or self.score.data is not state.data:
+            self.score = yield from score(state.network, state.data)
+        self.error = self.score.error
+        return self.score
+
+    def settle(self, *, with_update: bool = False) -> Job[None]:
+        """Work out all that takes more than one pattern, so that `scene` is whole."""
+        yield from self._complete_curve()
+        yield from self.rescore()
+        state, place = self.state, self.document.place
+        if place.step.kind is Kind.SUM and not self._has_sum():
+            total = yield from self._trainer.gradient(state, state.batch_rows[: place.slot])
+            self._sum_before = (state, place.slot, total)
+        if (with_update or place.step.kind is Kind.UPDATE) and not self._has_update():
+            gradient = yield from self._trainer.gradient(state, state.batch_rows)
+            leg = yield from self._trainer.run(state, 1)
+            self._update = Update(state, gradient, None if leg.diverged else leg.state)
+        if place == START and self._follows_update() and not self._has_error_before():
+            before = state.network.with_parameters(state.network.parameters - state.change)
+            self._error_before = (state, (yield from score(before, state.data)).error)
+
+    def scene(self) -> Scene:
+        """Quick. It lacks whatever `settle` has not yet worked out."""
+        state, place = self.state, self.document.place
+        data, row = state.data, place.data_row(state)
+        if row is None:
+            raw = np.array(place.typed)
+            x, d = data.encode(raw[None, :])[0], np.zeros(data.output_count)
+        else:
+            raw, x, d = data.inputs[row], data.x[row], data.d[row]
+        last_update = None
+        if place == START and self._error_before and self._has_error_before() and self.error is not None:
+            last_update = (self._error_before[1], self.error)
+        return Scene(
+            state,
+            trace(state.network, x, d, state.settings.loss),
+            raw,
+            row,
+            None if place.is_visit else place.slot,
+            place.route(state),
+            place.step,
+            sum_before=self._sum_before[2] if self._sum_before and self._has_sum() else None,
+            update=self._update if self._has_update() else None,
+            last_update=last_update,
+        )
+
+    def settled_scene(self, *, with_update: bool = False) -> Scene:
+        finish(self.settle(with_update=with_update))
+        return self.scene()
+
+    def _complete_curve(self) -> Job[None]:
+        if (history := self.document.history).lacks_last_point:
+            measures = yield from self._trainer.measure(history.end)
+            # Only a start whose error already overflows needs this: a file cannot hold infinity.
+            measures = np.nan_to_num(measures, nan=np.finfo(float).max)
+            self.document = replace(self.document, history=history.with_last_point(measures))
+
+    def _follows_update(self) -> bool:
+        """Whether w − Δw gives the weights before the last update, to far more digits than are shown."""
+        state = self.state
+        return not self.document.history.is_edited(state.moment) and np.abs(state.change).max() < 1e3
+
+    def _has_sum(self) -> bool:
+        return self._sum_before is not None and self._sum_before[:2] == (self.state, self.document.place.slot)
+
+    def _has_update(self) -> bool:
+        return self._update is not None and self._update.before is self.state
+
+    def _has_error_before(self) -> bool:
+        return self._error_before is not None and self._error_before[0] is self.state

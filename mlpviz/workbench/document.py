@@ -1,0 +1,87 @@
+"""All that a file holds. Documents never change in place, so undo is a stack of them."""
+
+from dataclasses import dataclass, replace
+
+from mlpviz.engine.change import Change, Cure, apply_change, continued
+from mlpviz.engine.dataset import Dataset
+from mlpviz.engine.limits import check_number
+from mlpviz.engine.network import Network, Weight
+from mlpviz.engine.state import Moment, State
+from mlpviz.workbench.history import History
+from mlpviz.workbench.place import START, Place
+from mlpviz.workbench.runs import Run, with_run
+
+
+@dataclass(frozen=True)
+class About:
+    """What makes a file a lesson."""
+
+    title: str = ""
+    notes: str = ""  # a few lines on what to watch
+    credit: str = ""
+    cures: tuple[Cure, ...] = ()
+    view: str = ""  # the view to show first
+    digits: int | None = None  # the decimals to show, where a book's figures are to be matched
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    state: State  # at the end of the history, or in its past
+    start: Network  # what Reset returns to
+    history: History
+    runs: tuple[Run, ...] = ()
+    place: Place = START
+    about: About = About()
+
+    @classmethod
+    def of(cls, state: State, about: About | None = None) -> "Document":
+        return cls(state, state.network, History.starting_at(state), about=about or About())
+
+    @property
+    def is_in_past(self) -> bool:
+        return self.state.moment < self.history.end.moment
+
+    def changed(self, change: Change) -> "Document":
+        """The document itself, if nothing differs."""
+        state, restarts = apply_change(self.state, self.start, change)
+        if restarts:
+            return self.restarted(state)
+        return self if state.settings == self.state.settings else self._edited(state)
+
+    def with_weight(self, weight: Weight, value: float) -> "Document":
+        check_number(value, "A weight")
+        return self._edited(replace(self.state, network=self.state.network.with_weight(weight, value)))
+
+    def with_patterns(self, data: Dataset) -> "Document":
+        """Other patterns for the same columns. Training goes on from the present weights."""
+        if data.scaling and self.state.moment == Moment(0):
+            data = data.with_scaling()
+        return self._edited(continued(self.state, replace(self.state, data=data)))
+
+    def branched(self) -> "Document":
+        """Ready to train on. From the past, what came later is kept as an earlier run."""
+        return self._cut(self.state, edited=False) if self.is_in_past else self
+
+    def without_runs(self, unwanted: tuple[Run, ...]) -> "Document":
+        return replace(self, runs=tuple(run for run in self.runs if run not in unwanted))
+
+    def restarted(self, state: State) -> "Document":
+        """Begin again from a fresh state, keeping the curve so far as an earlier run."""
+        history = History.starting_at(state)
+        return Document(state, state.network, history, self._runs_past(0), about=self.about)
+
+    def _edited(self, state: State) -> "Document":
+        document = self._cut(state, edited=True)
+        stays = state.moment == self.state.moment and self.place.fits(state)
+        start = state.network if self.state.moment == Moment(0) else self.start
+        return replace(document, start=start, place=self.place if stays else START)
+
+    def _cut(self, state: State, *, edited: bool) -> "Document":
+        history = self.history.cut_at(state, edited=edited)
+        return replace(self, state=state, history=history, runs=self._runs_past(state.epoch))
+
+    def _runs_past(self, epoch: int) -> tuple[Run, ...]:
+        # A single update that was stepped and taken back is no run.
+        if self.history.end.epoch < epoch + 2 or not self.history.curve.count:
+            return self.runs
+        return with_run(self.runs, Run.of(self.history))

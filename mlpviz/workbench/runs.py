@@ -1,0 +1,99 @@
+"""Earlier runs: their curves, and labels that say how they differ."""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+import numpy as np
+
+from mlpviz.engine.change import bias_mode
+from mlpviz.engine.curve import Curve
+from mlpviz.engine.state import State
+from mlpviz.workbench.history import History
+
+MOST_RUNS = 8
+_RUN_BUCKETS = 1024
+# Weights differ whenever one of these does, so then they need no mention.
+_EXPLAIN_WEIGHTS = {"layers", "seed", "init", "biases"}
+_TEMPLATES = {
+    "layers": "{}",
+    "functions": "{}",
+    "biases": "biases {}",
+    "loss": "{}",
+    "rate": "ε = {}",
+    "momentum": "α = {}",
+    "batch": "batch {}",
+    "shuffle": "{}",
+    "decay": "decay {}",
+    "seed": "seed {}",
+    "init": "start ±{}",
+    "patterns": "{} patterns",
+    "scaling": "{}",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    curve: Curve
+    traits: dict[str, str]  # how it was set up; "0.5→2" is a change in mid-run
+    train_count: int  # for the error per pattern
+
+    @classmethod
+    def of(cls, history: History) -> "Run":
+        return cls(history.curve.thinned(_RUN_BUCKETS), traits(history), history.end.count)
+
+
+def traits(history: History) -> dict[str, str]:
+    edits = [point.state for point in history.checkpoints if point.edited]
+    each = [_traits(state) for state in edits]
+    merged = {}
+    for key in each[0]:
+        values = [value for value, _ in groupby(one[key] for one in each)]
+        merged[key] = "→".join(values if len(values) <= 3 else [values[0], "…", values[-1]])
+    merged["weights"] = f"{zlib.crc32(edits[0].network.parameters.tobytes()):08x}"
+    return merged
+
+
+def with_run(runs: tuple[Run, ...], run: Run) -> tuple[Run, ...]:
+    """Add a run. Where one run only repeats the start of another, the longer stands for both."""
+    if any(_repeats(run, other) for other in runs):
+        return runs
+    return (*(other for other in runs if not _repeats(other, run)), run)[-MOST_RUNS:]
+
+
+def labels(all_traits: Sequence[dict[str, str]]) -> list[str]:
+    """For each run, the traits in which the runs are not all alike. Empty where nothing differs."""
+    differing = [key for key in _TEMPLATES if len({one.get(key) for one in all_traits}) > 1]
+    named = [[_TEMPLATES[key].format(one.get(key, "?")) for key in differing] for one in all_traits]
+    starts = list(dict.fromkeys(one.get("weights") for one in all_traits))
+    if len(starts) > 1 and not _EXPLAIN_WEIGHTS & set(differing):
+        for names, one in zip(named, all_traits, strict=True):
+            names.append(f"start {starts.index(one.get('weights')) + 1}")
+    return [", ".join(names) for names in named]
+
+
+def _repeats(short: Run, long: Run) -> bool:
+    if short.traits != long.traits or short.curve.next_epoch > long.curve.next_epoch:
+        return False
+    _, here, there = np.intersect1d(short.curve.epochs, long.curve.epochs, return_indices=True)
+    return np.array_equal(short.curve.buckets[0, here], long.curve.buckets[0, there])
+
+
+def _traits(state: State) -> dict[str, str]:
+    settings, network = state.settings, state.network
+    return {
+        "layers": "-".join(map(str, network.sizes)),
+        "functions": "/".join(dict.fromkeys(network.activations)),
+        "biases": bias_mode(state),
+        "loss": settings.loss,
+        "rate": f"{settings.rate:g}",
+        "momentum": f"{settings.momentum:g}",
+        "batch": "all" if state.is_whole_set else str(state.batch_size),
+        "shuffle": "shuffled" if state.is_shuffled else "in order",
+        "decay": f"{settings.decay.upper()} {settings.decay_rate:g}" if settings.decay_rate else "off",
+        "seed": str(settings.seed),
+        "init": f"{settings.init:g}",
+        "patterns": str(state.count),
+        "scaling": "scaled" if state.data.scaling else "unscaled",
+    }

@@ -1,0 +1,53 @@
+"""Undo and redo, as stacks of whole documents."""
+
+from typing import NamedTuple
+
+from mlpviz.workbench.document import Document
+
+_MOST_ENTRIES = 100
+_MOST_BYTES = 200_000_000
+
+
+class Entry(NamedTuple):
+    action: str
+    document: Document
+
+
+class UndoStack:
+    def __init__(self) -> None:
+        self.done: list[Entry] = []
+        self.undone: list[Entry] = []
+
+    def push(self, action: str, before: Document) -> None:
+        self.done.append(Entry(action, before))
+        self.undone.clear()
+        del self.done[: -self._affordable()]
+
+    def undo(self, present: Document) -> Document:
+        return _swap(self.done, self.undone, present)
+
+    def redo(self, present: Document) -> Document:
+        return _swap(self.undone, self.done, present)
+
+    def _affordable(self) -> int:
+        """How many of the latest entries fit the budget. Documents share most of their arrays."""
+        sizes: dict[int, int] = {}
+        counted: set[int] = set()
+        for count, (_, document) in enumerate(reversed(self.done[-_MOST_ENTRIES:])):
+            history, data = document.history, document.state.data
+            sizes[id(data)] = 2 * (data.inputs.nbytes + data.targets.nbytes)
+            sizes[id(history.curve)] = history.curve.buckets.nbytes
+            if id(history.checkpoints) not in counted:
+                counted.add(id(history.checkpoints))
+                sizes.update({id(state): 2 * state.change.nbytes for state, _ in history.checkpoints})
+            if count and sum(sizes.values()) > _MOST_BYTES:
+                return count
+        return _MOST_ENTRIES
+
+
+def _swap(source: list[Entry], target: list[Entry], present: Document) -> Document:
+    if not source:
+        return present
+    action, document = source.pop()
+    target.append(Entry(action, present))
+    return document
