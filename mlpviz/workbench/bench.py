@@ -142,7 +142,8 @@ class Workbench:
         state = self.state
         if not self.score or self.score.network is not state.network or self.score.data is not state.data:
             self.score = yield from score(state.network, state.data)
-        self.error = self.score.error
+        if state is self.state:  # training may have moved on meanwhile
+            self.error = self.score.error
         return self.score
 
     def settle(self, *, with_update: bool = False) -> Job[None]:

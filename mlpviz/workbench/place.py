@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mlpviz.engine.state import State
-from mlpviz.explain.steps import READY, Route, Step, Unit, route
+from mlpviz.explain.steps import READY, Phase, Route, Step, Unit, route
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,11 @@ class Place:
             and (self.typed is None or len(self.typed) == len(state.data.input_columns))
             and self.step in self.route(state).order
         )
+
+    def at_phase(self, state: State, phase: Phase) -> "Place":
+        """The first step of a phase for this pattern, or the last step if it has no such phase."""
+        steps = self.route(state).steps
+        return replace(self, step=next((step for step in steps if step.phase is phase), steps[-1]))
 
     def moved(self, state: State, unit: Unit, direction: int) -> "Place | None":
         """The next stop forwards (+1) or backwards (−1), or None if it lies outside this batch."""

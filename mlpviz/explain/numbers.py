@@ -1,0 +1,48 @@
+"""Numbers as they are shown: with a true minus sign, and never 0.0000 for what is not zero."""
+
+import math
+
+DEFAULT_DIGITS, MOST_DIGITS = 5, 9
+TOO_LARGE = "too large"
+
+_SUPERSCRIPTS = str.maketrans("-−0123456789", "⁻⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def number_parts(value: float, digits: int = DEFAULT_DIGITS) -> tuple[str, int | None]:
+    """The value to `digits` decimals, as text and a power of ten if it needs one.
+
+    Small values keep up to three significant digits. A value that is exact in fewer decimals, such as a
+    typed 0.15, is not padded with zeros.
+    """
+    if not math.isfinite(value):
+        return TOO_LARGE, None
+    if value == 0:
+        return "0", None
+    significant = min(digits, 3) if digits < 7 else digits - 3
+    power = int(f"{value:.{significant - 1}e}".split("e")[1])
+    if -4 <= power < 6:
+        return _trimmed(value, f"{value:.{max(digits, significant - 1 - power)}f}"), None
+    mantissa, exponent = f"{value:.{max(significant - 1, digits - 1 if power > 0 else 0)}e}".split("e")
+    exact = math.isclose(float(f"{mantissa}e{exponent}"), value, rel_tol=1e-15)
+    return _trimmed(float(mantissa) if exact else math.inf, mantissa), int(exponent)
+
+
+def number(value: float, digits: int = DEFAULT_DIGITS) -> str:
+    text, power = number_parts(value, digits)
+    return text if power is None else f"{text} × 10{str(power).translate(_SUPERSCRIPTS)}"
+
+
+def typed_number(value: float) -> str:
+    """Every digit, for a box that the user can edit."""
+    return repr(float(value)).removesuffix(".0")
+
+
+def percent(share: float) -> str:
+    """Never 100% while something is still wrong."""
+    return f"{min(share, 0.999) if share < 1 else 1:.1%}".replace(".0%", "%")
+
+
+def _trimmed(value: float, text: str) -> str:
+    if "." in text and math.isclose(float(text), value, rel_tol=1e-15):
+        text = text.rstrip("0").rstrip(".")
+    return text.replace("-", "−")

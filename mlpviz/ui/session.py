@@ -1,0 +1,275 @@
+"""The workbench as the window sees it. Panels read from here, act through here, and never talk to each other."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from mlpviz.draw.theme import THEMES, Theme
+from mlpviz.engine.base import Array, InputError, Job
+from mlpviz.engine.change import Change
+from mlpviz.engine.dataset import Dataset
+from mlpviz.engine.limits import MAX_SEED
+from mlpviz.engine.network import Node, Weight
+from mlpviz.engine.score import Score
+from mlpviz.engine.state import State
+from mlpviz.explain.scene import Scene
+from mlpviz.explain.steps import Kind, Phase, Unit
+from mlpviz.ui.jobs import JobRunner
+from mlpviz.ui.player import Player
+from mlpviz.ui.preferences import Preferences, load_preferences, save_preferences
+from mlpviz.workbench.bench import Workbench
+from mlpviz.workbench.document import Document
+from mlpviz.workbench.place import START
+
+Part = Node | Weight
+
+
+class Session(QObject):
+    changed = Signal()  # there is a new scene, selection or preference: every frame, during training
+    scored = Signal()  # follows `changed`, but only a few times a second during training: for costly views
+    opened = Signal()  # another document is open; `changed` and `scored` follow
+    restyled = Signal()  # the theme or the text scale is new; `changed` and `scored` follow
+    pointed = Signal()  # `pointed_at` is new
+    noticed = Signal(str, bool)  # a line for the user, and whether it is a refusal
+
+    def __init__(self, document: Document, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.bench = Workbench(document)
+        self.preferences = load_preferences()
+        self.unit = Unit.NODE
+        self.selection: Part | None = None
+        self.pointed_at: Part | None = None
+        self.text_scale = 1.0  # grows with the window, and for presenting
+        self.runner = JobRunner(self)
+        self.player = Player(self.bench, self)
+        self.player.frame.connect(self._show_frame)
+        self.player.step_due.connect(self._animate)
+        self.player.stopped.connect(self._training_stopped)
+        self._asking = False
+        self._last_unit = Unit.NODE
+        self._chosen_digits: int | None = None
+        self.scene: Scene = self.bench.scene()
+
+    @property
+    def document(self) -> Document:
+        return self.bench.document
+
+    @property
+    def state(self) -> State:
+        return self.bench.state
+
+    @property
+    def score(self) -> Score | None:
+        """The latest score of the open data. During training it may be a few epochs old."""
+        score, state = self.bench.score, self.state
+        fits = score and score.data is state.data and score.network.sizes == state.network.sizes
+        return score if fits else None
+
+    @property
+    def theme(self) -> Theme:
+        return THEMES[self.preferences.theme]
+
+    @property
+    def digits(self) -> int:
+        return self._chosen_digits or self.document.about.digits or self.preferences.digits
+
+    @property
+    def hides_error(self) -> bool:
+        """In Ask mode the panels must not give away the error that the class is about to work out."""
+        return self.preferences.ask and not self.scene.live and not self.scene.knows(Kind.ERROR)
+
+    def open(self, document: Document) -> None:
+        self.player.pause()
+        self.bench = self.player.bench = Workbench(document)
+        self.selection = self.pointed_at = self._chosen_digits = None
+        self._asking, self._last_unit = False, Unit.NODE
+        self.scene = self.bench.scene()
+        self.opened.emit()
+        self.refresh()
+        if self.runner.busy:  # the panels must not go on showing the last document meanwhile
+            self._publish()
+
+    def prefer(self, **changes: Any) -> None:
+        before: Preferences = self.preferences
+        self.preferences = replace(before, **changes)
+        self._chosen_digits = changes.get("digits", self._chosen_digits)
+        self._asking &= self.preferences.ask
+        save_preferences(self.preferences)
+        if (before.theme, before.text_size) != (self.preferences.theme, self.preferences.text_size):
+            self.restyled.emit()
+        self.refresh()
+
+    def select(self, part: Part | None) -> None:
+        self.selection = part
+        self.refresh()
+
+    def point_at(self, part: Part | None) -> None:
+        if part != self.pointed_at:
+            self.pointed_at = part
+            self.pointed.emit()
+
+    @contextmanager
+    def refusals(self) -> Iterator[None]:
+        """Tell the user of an InputError, and put the panels back as they were."""
+        try:
+            yield
+        except InputError as error:
+            self.refresh()
+            self.noticed.emit(str(error), True)
+
+    # Moving
+
+    def step(self) -> None:
+        """While training runs, either of a clicker's keys pauses it."""
+        if self.player.playing:
+            self.pause()
+        elif self._asking:
+            self._asking = False
+            self.refresh()
+        else:
+            self.selection = None
+            self._move(self.bench.step(self.unit), self.unit, asks=self.preferences.ask)
+
+    def back(self) -> None:
+        if self.player.playing:
+            self.pause()
+        elif self.preferences.ask and not self._asking and self.scene.step.kind is not Kind.READY:
+            self._asking = True
+            self.refresh()
+        else:
+            self.selection = None
+            self._move(self.bench.back(self.unit), self.unit)
+
+    def go_to_phase(self, phase: Phase) -> None:
+        self.player.pause()
+        self.selection = None
+        self.bench.go_to(self.document.place.at_phase(self.state, phase))
+        self._move(None)
+
+    def seek(self, epoch: int) -> None:
+        self.player.pause()
+        self._move(self.bench.seek(epoch))
+
+    def choose_row(self, row: int) -> None:
+        self.player.pause()
+        self.bench.choose_row(row)
+        self._move(None)
+
+    def try_input(self, cells: Array) -> None:
+        with self.refusals():
+            self.player.pause()
+            self.bench.try_input(cells)
+            self._move(None, Unit.PASS)
+
+    # Training
+
+    def toggle_training(self) -> None:
+        if self.player.playing:
+            self.pause()
+        else:
+            self.runner.cancel()
+            self._asking, self._last_unit = False, Unit.NODE
+            self.bench.remember("Training")
+            self.player.play()
+            self.refresh()
+
+    def pause(self) -> None:
+        self.player.pause()
+        self.refresh()
+
+    # Editing
+
+    def edit(self, action: str, edited: Callable[[Document], Document]) -> None:
+        """Make an edit that can be undone. Training goes on through it, unless it starts the run again."""
+        with self.refusals():
+            document = edited(self.document)
+            self.runner.cancel()
+            self.player.interrupt()
+            if document.state.moment < self.state.moment and not document.state.epoch:
+                self.player.pause()
+            self.bench.edit(action, document)
+            self.noticed.emit("", False)
+            self.refresh()
+
+    def change(self, action: str, change: Change) -> None:
+        self.edit(action, lambda document: document.changed(change))
+
+    def set_weight(self, weight: Weight, value: float) -> None:
+        self.edit("Weight", lambda document: document.with_weight(weight, value))
+
+    def edit_patterns(self, action: str, edited: Callable[[Dataset], Dataset]) -> None:
+        self.edit(action, lambda document: document.with_patterns(edited(document.state.data)))
+
+    def reset(self) -> None:
+        self.player.pause()
+        self.change("Reset", Change(restart=True))
+
+    def draw_new_weights(self) -> None:
+        settings = self.state.settings
+        self.player.pause()
+        # From a start of all zeros, another seed alone would draw the same zeros again.
+        self.change("New Weights", Change(seed=(settings.seed + 1) % MAX_SEED, init=settings.init or 0.5))
+
+    def undo(self) -> None:
+        self.player.pause()
+        self.bench.undo()
+        self._move(None)
+
+    def redo(self) -> None:
+        self.player.pause()
+        self.bench.redo()
+        self._move(None)
+
+    # Showing
+
+    def refresh(self) -> None:
+        if self.player.is_running:
+            self._publish()
+        else:
+            self._perform(None)
+
+    def _move(self, job: Job[None] | None, unit: Unit = Unit.NODE, *, asks: bool = False) -> None:
+        self._asking, self._last_unit = asks, unit
+        self.noticed.emit("", False)
+        self._perform(job)
+
+    def _perform(self, job: Job[None] | None) -> None:
+        def whole() -> Job[None]:
+            if job:
+                yield from job
+            wants_update = isinstance(self.selection, Weight) or self.preferences.colouring == "change"
+            yield from self.bench.settle(with_update=wants_update)
+
+        self.runner.start(whole(), lambda _: self._publish())
+
+    def _publish(self, *, scored: bool = True) -> None:
+        network = self.state.network
+        if self.selection is not None and self.selection not in network:
+            self.selection = None
+        if self.pointed_at is not None and self.pointed_at not in network:
+            self.pointed_at = None
+        self._asking &= self.document.place.step.kind is not Kind.READY
+        live = self.player.is_running and self.document.place == START
+        self.scene = replace(self.bench.scene(), unit=self._last_unit, asking=self._asking, live=live)
+        self.changed.emit()
+        if scored:
+            self.scored.emit()
+
+    def _show_frame(self, scored: bool) -> None:
+        if scored:
+            self.scored.emit()
+        else:
+            self._publish(scored=False)
+
+    def _animate(self) -> None:
+        if not self.runner.busy:
+            self._move(self.bench.step(self.unit), self.unit)
+
+    def _training_stopped(self, reached_target: bool) -> None:
+        self.refresh()
+        if reached_target:
+            stop_at, epoch = self.state.settings.stop_at, self.state.epoch
+            self.noticed.emit(f"E reached {stop_at:g} at epoch {epoch:,}. Train again to go further.", False)

@@ -1,0 +1,124 @@
+"""The look of the widgets, for the whole application."""
+
+from PySide6.QtGui import QColor, QPalette
+from PySide6.QtWidgets import QApplication
+
+from mlpviz.draw.fonts import SANS, Face, font
+from mlpviz.draw.theme import Theme, mix
+from mlpviz.files.assets import ASSETS
+
+BASE_TEXT = 14  # pixels
+
+
+def apply_style(theme: Theme, scale: float = 1.0) -> None:
+    """Style sheet properties: `role` = card, heading, muted, warning, step, train, tab or pill."""
+    application = QApplication.instance()
+    assert isinstance(application, QApplication)
+    size = round(BASE_TEXT * scale)
+    sheet = _sheet(theme, size)
+    if sheet == application.styleSheet():
+        return
+    if not application.styleSheet():
+        application.setStyle("Fusion")
+    application.setFont(font(Face.WORDS, size))
+    application.setPalette(_palette(theme))
+    application.setStyleSheet(sheet)
+
+
+def _palette(theme: Theme) -> QPalette:
+    palette, role = QPalette(QColor(theme.card), QColor(theme.background)), QPalette.ColorRole
+    for roles, colour in (
+        ((role.Base, role.Button, role.ToolTipBase), theme.card),
+        ((role.AlternateBase,), theme.background),
+        ((role.Text, role.WindowText, role.ButtonText, role.ToolTipText, role.HighlightedText), theme.text),
+        ((role.PlaceholderText,), theme.muted),
+        ((role.Highlight,), theme.soft(theme.derivative, 0.2).name()),
+        ((role.Link, role.Accent), theme.derivative),
+    ):
+        for one in roles:
+            palette.setColor(one, QColor(colour))
+    for one in (role.Text, role.WindowText, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, one, mix(theme.muted, theme.card, 0.45))
+    return palette
+
+
+def _sheet(theme: Theme, size: int) -> str:
+    t, pad = theme, round(size * 0.3)
+    soft, faint = t.soft(t.derivative, 0.16).name(), mix(t.muted, t.card, 0.45).name()
+    icons = (ASSETS / "icons").as_posix()
+    return f"""
+    QWidget {{ font-family: "{SANS}"; font-size: {size}px; }}
+    QMainWindow, QDialog {{ background: {t.background}; }}
+    QMenuBar {{ background: {t.card}; color: {t.text}; }}
+    QMenuBar::item {{ padding: 3px 9px; background: transparent; }}
+    QMenu {{ background: {t.card}; color: {t.text}; border: 1px solid {t.border}; padding: 4px; }}
+    QMenu::item {{ padding: {pad}px 20px {pad}px 10px; }}
+    QMenu::item:selected, QMenuBar::item:selected {{ background: {soft}; }}
+    QMenu::item:disabled {{ color: {faint}; }}
+    QMenu::separator {{ height: 1px; background: {t.border}; margin: 4px 6px; }}
+    QToolTip {{ background: {t.card}; color: {t.text}; border: 1px solid {t.border}; padding: 6px; }}
+    QFrame[role="card"] {{ background: {t.card}; border: 1px solid {t.border}; border-radius: 8px; }}
+    QFrame[role="bar"] {{ background: {t.card}; border-bottom: 1px solid {t.border}; }}
+    QLabel[role="heading"] {{ font-weight: bold; }}
+    QLabel[role="sentence"] {{ font-weight: bold; font-size: {round(size * 1.2)}px; }}
+    QLabel[role="muted"] {{ color: {t.muted}; }}
+    QLabel[role="warning"] {{ color: {t.warning}; }}
+    QPushButton, QToolButton, QComboBox, QLineEdit, QAbstractSpinBox {{
+        background: {t.card}; color: {t.text}; border: 1px solid {t.border}; border-radius: 6px;
+        padding: {pad - 1}px {pad + 2}px; selection-background-color: {soft}; selection-color: {t.text};
+    }}
+    QPushButton, QToolButton {{ padding: {pad + 1}px {size - 3}px; }}
+    QPushButton:hover, QToolButton:hover, QPushButton:checked, QToolButton:checked {{ background: {soft}; }}
+    QPushButton:focus, QToolButton:focus, QComboBox:focus, QLineEdit:focus, QAbstractSpinBox:focus {{
+        border-color: {t.derivative};
+    }}
+    QPushButton:disabled, QToolButton:disabled, QComboBox:disabled, QLineEdit:disabled {{ color: {faint}; }}
+    QPushButton[role="step"], QPushButton:default {{
+        background: {t.derivative}; border-color: {t.derivative}; color: {t.on_accent}; font-weight: bold;
+    }}
+    QPushButton:default:disabled {{ background: {t.border}; border-color: {t.border}; }}
+    QPushButton[role="train"] {{
+        background: {t.forward}; border-color: {t.forward}; color: {t.on_accent}; font-weight: bold;
+    }}
+    QPushButton[role="step"]:focus, QPushButton[role="train"]:focus {{ border-color: {t.text}; }}
+    QPushButton[role="tab"] {{
+        background: transparent; border: 1px solid transparent; color: {t.muted}; padding: 1px {pad + 1}px;
+    }}
+    QPushButton[role="tab"]:checked {{ color: {t.text}; background: {soft}; }}
+    QPushButton[role="tab"]:hover {{ color: {t.text}; }}
+    QPushButton[role="tab"]:focus {{ border-color: {t.derivative}; }}
+    QPushButton[role="pill"] {{
+        background: {t.background}; border: none; border-radius: {size - 3}px; padding: {pad}px {size + 4}px;
+    }}
+    QPushButton[role="pill"]:checked {{ background: {t.derivative}; color: {t.on_accent}; }}
+    QPushButton[role="cure"] {{ padding: 1px {size - 4}px; color: {t.derivative}; border-color: {t.derivative}; }}
+    QPushButton[role="picker"] {{ padding-right: {size + 10}px; text-align: left; }}
+    QComboBox::drop-down {{ border: none; width: {size + 4}px; }}
+    QComboBox::down-arrow, QPushButton::menu-indicator {{
+        image: url("{icons}/down.svg"); width: {size - 4}px; height: {size - 4}px;
+    }}
+    QPushButton::menu-indicator {{ subcontrol-position: center right; right: 7px; }}
+    QComboBox QAbstractItemView {{ background: {t.card}; selection-background-color: {soft}; }}
+    QCheckBox::indicator {{
+        width: {size}px; height: {size}px; border: 1px solid {faint}; border-radius: 4px; background: {t.card};
+    }}
+    QCheckBox::indicator:checked {{ image: url("{icons}/check.svg"); background: {soft}; }}
+    QCheckBox::indicator:focus {{ border-color: {t.derivative}; }}
+    QSlider::groove:horizontal {{ height: 4px; background: {t.border}; border-radius: 2px; }}
+    QSlider::handle:horizontal {{ background: {t.text}; width: 16px; margin: -6px 0; border-radius: 8px; }}
+    QSlider::handle:horizontal:focus {{ background: {t.derivative}; }}
+    QTableView {{ background: {t.card}; border: none; gridline-color: {t.border}; outline: none; }}
+    QHeaderView, QHeaderView::section, QTableCornerButton::section {{
+        background: {t.card}; color: {t.muted}; border: none;
+    }}
+    QScrollArea, QScrollArea > QWidget > QWidget[role="sheet"] {{ background: transparent; border: none; }}
+    QScrollBar {{ background: transparent; }}
+    QScrollBar:vertical {{ width: 9px; }}
+    QScrollBar:horizontal {{ height: 9px; }}
+    QScrollBar::handle {{ background: {t.border}; border-radius: 4px; min-width: 24px; min-height: 24px; }}
+    QScrollBar::handle:hover {{ background: {faint}; }}
+    QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
+    QScrollBar::add-page, QScrollBar::sub-page, QSplitter::handle {{ background: transparent; }}
+    QProgressBar {{ border: none; background: {t.border}; border-radius: 4px; text-align: center; }}
+    QProgressBar::chunk {{ background: {t.forward}; border-radius: 4px; }}
+    """
