@@ -1,0 +1,165 @@
+"""From bytes to the schema, with messages for someone who typed the file."""
+
+import json
+import re
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+import msgspec
+
+from mlpviz.engine.base import InputError
+from mlpviz.engine.limits import MAX_CELLS, MAX_FILE_BYTES, MAX_ROWS
+from mlpviz.files.network_file.schema import FORMAT, VERSION, File, Strict
+
+_NOT_OURS = f'This is not an mlpviz file, which begins {{"format": "{FORMAT}", "version": {VERSION}, …'
+_ITEMS = {"layers": "layer", "cures": "cure", "runs": "run", "checkpoints": "checkpoint"}
+_ITEMS |= dict.fromkeys(("weights", "weight_changes", "inputs", "targets"), "row")
+_TYPES = {
+    "float": "a number",
+    "int": "a whole number",
+    "str": "text in quotes",
+    "bool": "true or false",
+    "array": "a list in [ ]",
+    "object": "keys in { }",
+}
+# What stands at a syntax error, and what that means.
+_SLIPS = (
+    ("[“”„‘’']", 'Text needs straight double quotes (").'),
+    ("[−–]", "A minus sign must be a plain hyphen (-)."),
+    ("//|/\\*|#", 'JSON has no comments: use "notes".'),
+    ("(?i)-?(nan|inf)", "Every number must be finite."),
+    ("\\.\\d", "A number needs a digit before its point, as in 0.5."),
+    ("True|False|None|TRUE|FALSE", "Write true, false and null in small letters."),
+    ("\u00a0", "This is a no-break space: type a plain one."),
+)
+
+
+class _Header(msgspec.Struct):
+    format: object = None
+    version: object = None
+
+
+def check_length(size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise InputError(f"{size / 1e6:,.0f} MB is too large: the limit is {MAX_FILE_BYTES / 1e6:,.0f} MB.")
+
+
+def parse(raw: bytes) -> File:
+    check_length(len(raw))
+    text = _as_utf8(raw)
+    if not re.match(rb"\s*\{", text):
+        raise InputError(_NOT_OURS if text.strip() else "The file is empty.")
+    # A row takes at least four bytes, so a shorter file need not be counted.
+    if len(text) > 16 * MAX_ROWS and (text.count(b"[") > 4 * MAX_ROWS or text.count(b",") > 2 * MAX_CELLS):
+        raise InputError(f"There is too much data: the limits are {MAX_ROWS:,} rows and {MAX_CELLS:,} cells.")
+    try:
+        file = _decoded(text)
+    except msgspec.DecodeError as error:
+        raise InputError(_syntax_message(text, str(error))) from None
+    except RecursionError:
+        raise InputError("Its brackets are nested too deeply.") from None
+    _refuse_duplicates(text)
+    return file
+
+
+def mismatch(error: msgspec.ValidationError, within: str = "") -> InputError:
+    """msgspec's complaint in plain words, with a place that counts from 1."""
+    cause, _, path = str(error).partition(" - at `$")
+    place, key = within, ""
+    for name, index in re.findall(r"\.(\w+)|\[(\d+)\]", path):
+        if name:
+            place += f", {name}" if place[-1:].isdigit() else f".{name}"
+        else:
+            place += f", {_ITEMS.get(key, 'entry')} {int(index) + 1}"
+        key = name
+    if found := re.fullmatch("Object contains unknown field `(.*)`", cause, re.DOTALL):
+        cause = unknown_key(found[1], _keys(Strict))
+    elif found := re.fullmatch("Object missing required field `(.*)`", cause):
+        cause = f'The key "{found[1]}" is missing.'
+    else:
+        cause = re.sub("`(.*?)`", _type_in_words, cause).replace("Invalid enum value", "Cannot be") + "."
+    return InputError(f"{place.lstrip('.')}: {cause}" if place else cause)
+
+
+def unknown_key(key: str, known: Iterable[str]) -> str:
+    close = get_close_matches(key.lower(), known, n=1)
+    hint = "" if not close else " It belongs elsewhere." if close == [key] else f' Did you mean "{close[0]}"?'
+    return f'Unknown key "{key[:80]}".{hint}'
+
+
+def _as_utf8(raw: bytes) -> bytes:
+    encoding = json.detect_encoding(raw)
+    if encoding == "utf-8" and raw.isascii():
+        return raw
+    try:
+        return raw.decode(encoding).encode()
+    except UnicodeDecodeError:  # no form of Unicode, so what an old Notepad writes
+        return raw.decode("cp1252", "replace").encode()
+
+
+def _decoded(text: bytes) -> File:
+    try:
+        file = msgspec.json.decode(text, type=File)
+    except msgspec.ValidationError as error:
+        # A newer file has keys that this release does not know, and its version is the real cause.
+        header = msgspec.json.decode(text, type=_Header)
+        _check_header(header.format, header.version)
+        raise mismatch(error) from None
+    _check_header(file.format, file.version)
+    return file
+
+
+def _check_header(name: object, version: object) -> None:
+    if name != FORMAT:
+        raise InputError(_NOT_OURS)
+    if isinstance(version, int | float) and version > VERSION:
+        raise InputError(
+            f"It is a version {version} file, from a newer mlpviz. This one reads version {VERSION}: please upgrade."
+        )
+    if version != VERSION:
+        raise InputError(f'It needs "version": {VERSION}.')
+
+
+def _syntax_message(text: bytes, complaint: str) -> str:
+    found = re.search(r"malformed: (.*) \(byte (\d+)\)", complaint)
+    position = int(found[2]) if found else len(text.rstrip())
+    # msgspec points either at the faulty character or just past it.
+    rests = {at: text[at : at + 12].decode(errors="replace") for at in (position, position - 1)}
+    slips = [(at, cause) for at, rest in rests.items() for slip, cause in _SLIPS if re.match(slip, rest)]
+    if not found:
+        cause = "The file ends too soon: it is cut off, or a closing bracket or quote is missing."
+        cause = cause if "truncated" in complaint else f"{complaint}."
+    elif "trailing comma" in found[1]:
+        position, cause = text.rfind(b",", 0, position), "No comma may come before a closing bracket."
+    elif slips:
+        position, cause = slips[0]
+    else:
+        cause = f"This is not valid JSON: {found[1]}."
+    before = text[:position].replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    line, column = before.count(b"\n"), len(before.rpartition(b"\n")[2].decode(errors="replace"))
+    return f"line {line + 1}, column {column + 1}: {cause}"
+
+
+def _refuse_duplicates(text: bytes) -> None:
+    """JSON readers keep the last of two equal keys without a word."""
+    skeleton = text.translate(None, b"0123456789 ,.-[]")  # no key has these, and little else is left
+    open_objects: list[set[bytes]] = []
+    for token in re.finditer(rb'[{}]|"([^"\\]*(?:\\.[^"\\]*)*)"(\s*:)?', skeleton):
+        if token[0] == b"{":
+            open_objects.append(set())
+        elif token[0] == b"}":
+            open_objects.pop()
+        elif token[2]:
+            if token[1] in open_objects[-1]:
+                line = skeleton.count(b"\n", 0, token.start()) + 1
+                raise InputError(f'line {line}: The key "{token[1].decode()}" is given twice.')
+            open_objects[-1].add(token[1])
+
+
+def _type_in_words(found: re.Match[str]) -> str:
+    names = [name for name in found[1].split(" | ") if name != "null"] or ["null"]
+    return " or ".join(_TYPES.get(name, name) for name in names)
+
+
+def _keys(struct: type[Strict]) -> set[str]:
+    return set(struct.__struct_fields__).union(*map(_keys, struct.__subclasses__()))

@@ -1,0 +1,165 @@
+"""A document from a parsed file. Whatever would go wrong later is refused here."""
+
+from dataclasses import fields, replace
+
+import msgspec
+import numpy as np
+
+from mlpviz.engine.base import InputError, finish
+from mlpviz.engine.change import Change, Cure
+from mlpviz.engine.dataset import Dataset
+from mlpviz.engine.limits import check_number
+from mlpviz.engine.network import Network
+from mlpviz.engine.state import Moment, State
+from mlpviz.explain.steps import Step
+from mlpviz.files.network_file import schema
+from mlpviz.files.network_file.parse import mismatch, unknown_key
+from mlpviz.files.network_file.read_parts import (
+    at,
+    read_curve,
+    read_data,
+    read_network,
+    read_settings,
+    vector,
+)
+from mlpviz.workbench.document import About, Document
+from mlpviz.workbench.history import Checkpoint, History
+from mlpviz.workbench.place import START, Place
+from mlpviz.workbench.runs import MOST_RUNS, Run
+
+
+def read_document(file: schema.File) -> Document:
+    network, change = read_network(file.network)
+    with at("data"):
+        data = read_data(file.data)
+    settings = read_settings(file.training or schema.Training())
+    state = State(network, data, settings, change, Moment(file.epoch, file.position)).checked()
+    _check_moment(state, state.moment)
+
+    start, history = network, History.starting_at(state)
+    if file.history:
+        with at("history"):
+            start, history = _history(file.history, state)
+    runs = tuple(_run(run, number) for number, run in enumerate(file.runs, start=1))[-MOST_RUNS:]
+    cures = tuple(_cure(cure, number) for number, cure in enumerate(file.cures, start=1))
+    about = About(file.title, file.notes, file.credit, cures, file.view, file.digits)
+    with at("place"):
+        place = _place(file.place, state) if file.place else START
+    return Document(state, start, history, runs, place, about)
+
+
+def _check_moment(state: State, moment: Moment) -> None:
+    if moment.position % state.batch_size or moment.position >= state.count:
+        raise InputError(
+            f"position: {moment.position} must be a multiple of the batch size, {state.batch_size}, "
+            f"and less than the number of training patterns, {state.count}."
+        )
+
+
+def _history(stored: schema.History, state: State) -> tuple[Network, History]:
+    """The starting weights and the history."""
+    curve = read_curve(stored.curve)
+    if stored.checksum != finish(schema.checksum(state)):
+        # The network or the data was retyped. The curve still tells the past, but no replay leads there.
+        history = History.starting_at(state)
+        past = curve.before(history.curve.first)
+        if past.next_epoch == history.curve.first:
+            history = replace(history, curve=past)
+        start = stored.start or stored.checkpoints[0].weights
+        if state.moment > Moment(0) and start and len(start) == len(state.change):
+            return _with_weights(state.network, start, "start"), history
+        return state.network, history
+
+    with at("other_data"):
+        datasets = [state.data, *map(read_data, stored.other_data)]
+    points: list[Checkpoint] = []
+    for number, point in enumerate(stored.checkpoints, start=1):
+        with at(f"checkpoint {number}"):
+            points.append(_checkpoint(point, points[-1].state if points else None, state, datasets))
+    end = state
+    if stored.end:
+        with at("end"):
+            end = _checkpoint(stored.end, points[-1].state, state, datasets).state
+    _check_order(points, state, end)
+    if curve.next_epoch - end.epoch not in (0, 1):
+        raise InputError(f"curve: It must reach epoch {end.epoch}, and no further.")
+
+    history = History(tuple(points), end, curve, stored.spacing)
+    latest = next(point.state for point in reversed(points) if point.state.moment <= state.moment)
+    if latest.data is not state.data:
+        raise InputError("The checkpoints do not lead to the file's own data.")
+    _check_moment(latest, state.moment)
+    if latest.settings != state.settings:  # retyped, which is the same as an edit in mid-run
+        history = history.cut_at(state, edited=True)
+    start_weights = stored.start and _with_weights(state.network, stored.start, "start")
+    return start_weights or points[0].state.network, history
+
+
+def _checkpoint(
+    stored: schema.Checkpoint, before: State | None, own: State, datasets: list[Dataset]
+) -> Checkpoint:
+    if (stored.data or 0) >= len(datasets):
+        raise InputError(f"data: There is no entry {stored.data} in other_data.")
+    moment, network, change = Moment(stored.epoch, stored.position), own.network, own.change
+    if stored.weights is not None:
+        network, change = _with_weights(network, stored.weights, "weights"), np.zeros_like(change)
+    elif moment != own.moment:
+        raise InputError('The key "weights" is missing.')
+    if stored.changes is not None:
+        change = vector(stored.changes, len(change), "changes")
+    data = (before or own).data if stored.data is None else datasets[stored.data]
+    settings = read_settings(stored.training) if stored.training else (before or own).settings
+    state = State(network, data, settings, change, moment)
+    differs = before is None or (data, settings) != (before.data, before.settings)
+    if differs:
+        state.checked()
+    for batches in (state, before or state):
+        _check_moment(batches, moment)
+    return Checkpoint(state, stored.edited or differs)
+
+
+def _check_order(points: list[Checkpoint], state: State, end: State) -> None:
+    moments = [point.state.moment for point in points]
+    if moments != sorted(set(moments)):
+        raise InputError("The checkpoints must be in order, with no two at one moment.")
+    if not moments[0] <= state.moment <= end.moment or moments[-1] > end.moment:
+        raise InputError(f"The checkpoints do not fit epoch {state.epoch}, where the file stands.")
+    if (end.data, end.settings) != (points[-1].state.data, points[-1].state.settings) and end is not state:
+        raise InputError("end: It does not follow from the last checkpoint.")
+
+
+def _with_weights(network: Network, weights: list[float], name: str) -> Network:
+    parameters = vector(weights, len(network.parameters), name)
+    return network.with_parameters(parameters).with_biases(network.has_bias)
+
+
+def _run(stored: schema.Run, number: int) -> Run:
+    with at(f"runs, run {number}"):
+        return Run(read_curve(stored.curve), stored.traits, stored.patterns)
+
+
+def _cure(stored: schema.Cure, number: int) -> Cure:
+    place, known = f"cures, cure {number}, change", [field.name for field in fields(Change)]
+    for key in stored.change:
+        if key not in known:
+            raise InputError(f"{place}: {unknown_key(key, known)}")
+    try:
+        return Cure(stored.label, msgspec.convert(stored.change, Change))
+    except msgspec.ValidationError as error:
+        raise mismatch(error, place) from None
+
+
+def _place(stored: schema.Place, state: State) -> Place:
+    place = Place(
+        Step(stored.step, stored.layer - 1, stored.node - 1),
+        stored.slot - 1,
+        None if stored.row is None else stored.row - 1,
+        None if stored.typed is None else tuple(stored.typed),
+    )
+    if not place.fits(state) or (place.row is not None and place.typed is not None):
+        raise InputError("This network and its patterns have no such step.")
+    for cell, column in zip(place.typed or (), state.data.input_columns, strict=False):
+        check_number(cell, "A typed input")
+        if column.categories and cell not in range(len(column.categories)):
+            raise InputError(f"typed: The column {column.name!r} has no category {cell:g}.")
+    return place

@@ -1,0 +1,168 @@
+"""The keys of version 1. The defaults here belong to the format, and stay when the program's own change.
+
+Rows, layers and nodes count from 1, as on screen.
+"""
+
+import zlib
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from msgspec import Meta, Raw, Struct
+
+from mlpviz.engine.base import Job
+from mlpviz.engine.state import State
+from mlpviz.explain.steps import Kind
+
+FORMAT, VERSION = "mlpviz", 1
+
+Count = Annotated[int, Meta(ge=0, le=10**15)]
+Number = Annotated[int, Meta(ge=1, le=10**15)]
+Errors = list[Annotated[float, Meta(ge=0)]]
+
+
+class Strict(Struct, forbid_unknown_fields=True, omit_defaults=True):
+    pass
+
+
+class Layer(Strict):
+    weights: list[list[float]]
+    activation: str = "sigmoid"
+    biases: list[float] | None = None
+    weight_changes: list[list[float]] | None = None
+    bias_changes: list[float] | None = None
+
+
+class Network(Strict):
+    layers: Annotated[list[Layer], Meta(min_length=1)]
+
+
+class Column(Strict):
+    name: str = ""
+    categories: Annotated[list[str], Meta(min_length=1)] | None = None
+    one_hot: bool = True
+
+
+class Scale(Strict):
+    mean: list[float]
+    deviation: list[Annotated[float, Meta(gt=0)]]
+
+
+class Scaling(Strict):
+    inputs: Scale
+    targets: Scale
+
+
+class Data(Strict):
+    # Rows stay text until they have been counted, and are then read one at a time.
+    inputs: list[Raw]
+    targets: list[Raw]
+    input_columns: list[str | Column] | None = None
+    target_columns: list[str | Column] | None = None
+    derived: list[str] = []
+    scaling: Scaling | None = None
+    held_out: list[Number] = []
+    image: tuple[Number, Number] | None = None
+
+
+class Training(Strict):
+    rate: float = 0.5
+    momentum: float = 0.0
+    batch: int | Literal["all"] = "all"
+    auto_rate: bool = False
+    shuffle: bool = False
+    learn_biases: bool = True
+    loss: str = "squared"
+    decay: str = "l2"
+    decay_rate: float = 0.0
+    seed: int = 1
+    init: float = 0.5
+    stop_at: float | None = None
+    epochs: int = 1000
+
+
+class Measures(Strict):
+    error: Errors
+    loss: list[float] | None = None  # the same as the error
+    test_error: Errors | None = None  # no rows are held out
+
+
+class Curve(Measures):
+    first: Count = 0
+    count: Count | None = None  # epochs; one for each number
+    stride: Number = 1
+    low: Measures | None = None
+    high: Measures | None = None
+
+
+class Run(Strict):
+    curve: Curve
+    traits: dict[str, str]
+    patterns: Number
+
+
+class Checkpoint(Strict):
+    epoch: Count
+    position: Count = 0
+    edited: bool = False
+    training: Training | None = None  # as at the checkpoint before
+    data: Count | None = None  # likewise; 0 is the file's own data, and 1 the first of `other_data`
+    weights: list[float] | None = None  # the file's own, with their changes
+    changes: list[float] | None = None
+
+
+class History(Strict):
+    checksum: int
+    curve: Curve
+    checkpoints: Annotated[list[Checkpoint], Meta(min_length=1)]
+    end: Checkpoint | None = None
+    spacing: Number = 1
+    start: list[float] | None = None  # the weights of the first checkpoint
+    other_data: list[Data] = []
+
+
+class Place(Strict):
+    step: Kind = Kind.READY
+    layer: Number = 1
+    node: Number = 1
+    slot: Number = 1
+    row: Number | None = None
+    typed: list[float] | None = None
+
+
+class Cure(Strict):
+    label: str
+    change: dict[str, Any]
+
+
+class File(Strict):
+    format: str
+    version: int
+    network: Network
+    data: Data
+    training: Training | None = None
+    epoch: Count = 0
+    position: Count = 0
+    title: str = ""
+    notes: str = ""
+    credit: str = ""
+    view: str = ""
+    digits: Annotated[int, Meta(ge=1, le=9)] | None = None
+    cures: list[Cure] = []
+    place: Place | None = None
+    runs: list[Run] = []
+    history: History | None = None
+
+
+def checksum(state: State) -> Job[int]:
+    """Tells whether the network or data was changed in a text editor, so that the history no longer leads there."""
+    network, data = state.network, state.data
+    total = zlib.crc32(" ".join([*network.activations, *data.derived]).encode())
+    arrays = [network.sizes, network.has_bias, network.parameters, state.change]
+    arrays += [data.inputs, data.targets, data.test_rows]
+    for scale in (data.scaling.inputs, data.scaling.targets) if data.scaling else ():
+        arrays += [scale.mean, scale.deviation]
+    for values in map(np.asarray, arrays):
+        for part in np.array_split(values, values.size // 200_000 + 1):
+            total = zlib.crc32((part + 0.0).astype("<f8").tobytes(), total)  # + 0.0 makes −0 into 0
+            yield
+    return total

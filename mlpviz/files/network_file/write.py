@@ -1,0 +1,205 @@
+"""A document as the keys of its file. Whatever has its default value is left out."""
+
+import io
+from dataclasses import asdict
+from typing import Any, TypeAlias
+
+import msgspec
+import numpy as np
+
+from mlpviz.engine.base import Array, InputError, Job
+from mlpviz.engine.change import Change
+from mlpviz.engine.curve import HIGH, LOW, SAMPLE, Curve
+from mlpviz.engine.dataset import Dataset
+from mlpviz.engine.encoding import Column
+from mlpviz.engine.settings import Settings
+from mlpviz.engine.state import State
+from mlpviz.files.network_file import schema
+from mlpviz.files.network_file.layout import Rows, pieces
+from mlpviz.files.network_file.parse import check_length
+from mlpviz.workbench.document import About, Document
+from mlpviz.workbench.history import Checkpoint, History
+from mlpviz.workbench.place import START, Place
+
+Keys: TypeAlias = dict[str, Any]
+
+_MOST_CHECKPOINTS = 256
+_MOST_NUMBERS = 20_000
+# Edits are never thinned out, but past this many numbers the oldest go, or the file would not open again.
+_MOST_EDITED_NUMBERS = 8_000_000
+
+
+def encoding(document: Document) -> Job[bytes]:
+    """The file's content. It yields every few milliseconds, however large the data."""
+    state = document.state
+    keys = {
+        "format": schema.FORMAT,
+        "version": schema.VERSION,
+        **_about(document.about),
+        "network": {"layers": _layers(state)},
+        "data": _data(state.data),
+        "training": _training(state.settings),
+        "epoch": state.epoch or None,
+        "position": state.moment.position or None,
+        "place": None if document.place == START else _place(document.place),
+        "runs": [
+            {"traits": run.traits, "patterns": run.train_count, "curve": _curve(run.curve)}
+            for run in document.runs
+        ]
+        or None,
+        "history": (yield from _history(document)) if _has_history(document) else None,
+    }
+    content = io.BytesIO()
+    for piece in pieces(keys):
+        content.write(piece)
+        yield
+    content.write(b"\n")
+    try:
+        check_length(content.tell())
+    except InputError as error:
+        raise InputError(f"The file could not be opened again. {error}") from None
+    return content.getvalue()
+
+
+def _about(about: About) -> Keys:
+    unchanged = asdict(Change())
+    cures = [
+        {"label": cure.label, "change": {k: v for k, v in asdict(cure.change).items() if v != unchanged[k]}}
+        for cure in about.cures
+    ]
+    keys = {"title": about.title, "notes": about.notes, "credit": about.credit, "view": about.view}
+    return {key: value or None for key, value in {**keys, "digits": about.digits, "cures": cures}.items()}
+
+
+def _layers(state: State) -> list[Keys]:
+    network = state.network
+    layers = zip(
+        network.activations, network.has_bias, network.matrices, network.split(state.change), strict=True
+    )
+    return [
+        {
+            "activation": activation,
+            "weights": matrix[1:],
+            "biases": matrix[0] if has_bias else None,
+            "weight_changes": _unless_zero(change[1:]),
+            "bias_changes": _unless_zero(change[0]),
+        }
+        for activation, has_bias, matrix, change in layers
+    ]
+
+
+def _data(data: Dataset) -> Keys:
+    scaling = data.scaling and {
+        "inputs": asdict(data.scaling.inputs),
+        "targets": asdict(data.scaling.targets),
+    }
+    return {
+        "input_columns": _columns(data.input_columns),
+        "target_columns": _columns(data.target_columns),
+        "derived": data.derived or None,
+        "image": data.image,
+        "scaling": scaling,
+        "held_out": data.test_rows + 1 if len(data.test_rows) else None,
+        "inputs": Rows(data.inputs, data.input_columns),
+        "targets": Rows(data.targets, data.target_columns),
+    }
+
+
+def _columns(columns: tuple[Column, ...]) -> list[str | Keys] | None:
+    if all(column == Column() for column in columns):
+        return None
+    return [
+        {"name": column.name, "categories": column.categories, "one_hot": None if column.one_hot else False}
+        if column.categories
+        else column.name
+        for column in columns
+    ]
+
+
+def _training(settings: Settings) -> Keys:
+    given = asdict(settings) | {"batch": settings.batch or "all"}
+    defaults = msgspec.structs.asdict(schema.Training())
+    always = ("rate", "momentum", "batch")
+    return {key: given[key] for key, value in defaults.items() if key in always or given[key] != value}
+
+
+def _place(place: Place) -> Keys:
+    node = place.step.node
+    return {
+        "step": place.step.kind.value,
+        "layer": node.layer + 1 if node else None,
+        "node": node.unit + 1 if node else None,
+        "slot": place.slot + 1 if place.slot else None,
+        "row": None if place.row is None else place.row + 1,
+        "typed": place.typed,
+    }
+
+
+def _curve(curve: Curve) -> Keys:
+    def measures(part: int) -> Keys:
+        error, loss, test_error = curve.buckets[part].T
+        same = np.array_equal(loss, error)
+        return {"error": error, "loss": None if same else loss, "test_error": _unless_zero(test_error)}
+
+    keys = {"first": curve.first or None, **measures(SAMPLE)}
+    if curve.stride == 1:
+        return keys
+    return {
+        "count": curve.count,
+        "stride": curve.stride,
+        **keys,
+        "low": measures(LOW),
+        "high": measures(HIGH),
+    }
+
+
+def _has_history(document: Document) -> bool:
+    """A curve's one point is measured again when the file is opened."""
+    history, state = document.history, document.state
+    return (
+        history.first < history.end.moment
+        or history.curve.first < History.starting_at(state).curve.first
+        or not np.array_equal(document.start.parameters, state.network.parameters)
+    )
+
+
+def _history(document: Document) -> Job[Keys]:
+    history, state = document.history, document.state
+    points = _kept(history, state)
+    datasets = list(dict.fromkeys([state.data, *(point.state.data for point in points)]))
+
+    def checkpoint(point: Checkpoint, before: State | None) -> Keys:
+        at, is_own = point.state, point.state.moment == state.moment
+        return {
+            "epoch": at.epoch,
+            "position": at.moment.position or None,
+            "edited": point.edited or None,
+            "training": None if before and before.settings == at.settings else _training(at.settings),
+            "data": None if (before or state).data is at.data else datasets.index(at.data),
+            "weights": None if is_own else at.network.parameters,
+            "changes": None if is_own else _unless_zero(at.change),
+        }
+
+    befores = [None, *(point.state for point in points)]
+    start = document.start.parameters
+    return {
+        "checksum": (yield from schema.checksum(state)),
+        "curve": _curve(history.curve),
+        "start": None if np.array_equal(start, points[0].state.network.parameters) else start,
+        "spacing": history.spacing if history.spacing > 1 else None,
+        "checkpoints": list(map(checkpoint, points, befores)),
+        "end": checkpoint(Checkpoint(history.end, False), befores[-1]) if document.is_in_past else None,
+        "other_data": [_data(data) for data in datasets[1:]] or None,
+    }
+
+
+def _kept(history: History, state: State) -> tuple[Checkpoint, ...]:
+    points = history.thinned(_MOST_CHECKPOINTS, _MOST_NUMBERS).checkpoints
+    excess = len(points) - _MOST_EDITED_NUMBERS // (2 * len(state.change))
+    # The checkpoint that the state follows from must stay.
+    needed = sum(point.state.moment <= state.moment for point in points) - 1
+    return points[max(0, min(excess, needed)) :]
+
+
+def _unless_zero(values: Array) -> Array | None:
+    return values if values.any() else None
