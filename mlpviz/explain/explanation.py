@@ -1,0 +1,73 @@
+"""A scene's step as a sentence with its equations."""
+
+import numpy as np
+
+from mlpviz.engine.network import INPUT, Node
+from mlpviz.explain.by_matrix import MatrixWriter
+from mlpviz.explain.by_node import Body, NodeWriter
+from mlpviz.explain.formula import (
+    MINUS,
+    Equation,
+    Explanation,
+    Formula,
+    Fraction,
+    Letter,
+    Mark,
+    Roman,
+    Script,
+    Sum,
+    Tint,
+    bracketed,
+    joined,
+    muted,
+    row,
+)
+from mlpviz.explain.scene import Scene
+from mlpviz.explain.sentences import sentence
+from mlpviz.explain.steps import Kind
+from mlpviz.explain.updates import UpdateWriter
+from mlpviz.explain.writer import Style, Writer
+
+
+@np.errstate(all="ignore")
+def explain(scene: Scene, style: Style) -> Explanation:
+    writer = UpdateWriter(scene, style)
+    return Explanation(sentence(writer), *_body(writer))
+
+
+def _body(writer: UpdateWriter) -> Body:
+    scene, step = writer.scene, writer.scene.step
+    if step.kind is Kind.READY:
+        return _ready(writer), None
+    if writer.style.matrices:
+        return MatrixWriter(scene, writer.style).body()
+    if step.kind is Kind.SUM:
+        return (), writer.sum_table()
+    if step.kind is not Kind.UPDATE:
+        return NodeWriter(scene, writer.style).body()
+    if scene.update is None or scene.update.after is None:
+        return (), None
+    units = [step.unit for step in scene.in_hand]
+    shown = writer.largest_weights(scene.update.after.change, step.layer, units)
+    return (), writer.update_table(scene.update, *shown)
+
+
+def _ready(writer: Writer) -> tuple[Equation, ...]:
+    scene, s = writer.scene, writer.symbols
+    if scene.live:
+        return ()
+    if scene.last_update:
+        total = row(Sum(Letter("l")), Script(Letter("E"), Letter("l")))
+        return (Equation(Letter("E"), total, None, writer.result(scene.last_update[1])),)
+
+    def vector(values: list[Formula], count: int) -> Formula:
+        return bracketed(joined(Roman(",  "), values + [Roman("⋯")] * (count > len(values))))
+
+    most, data = writer.style.terms + 2, scene.state.data
+    x = [Mark(writer.number(v), Tint.FORWARD, Node(INPUT, i)) for i, v in enumerate(scene.trace.x[:most])]
+    scaled = Fraction(row(muted("value"), MINUS, muted("mean")), muted("deviation")) if data.scaling else None
+    equations = [Equation(s.out(INPUT, None), scaled, None, vector(x, data.input_count))]
+    if scene.row is not None:
+        d = [writer.number(value) for value in scene.trace.d[:most]]
+        equations.append(Equation(s.target(None), None, None, vector(d, data.output_count)))
+    return tuple(equations)

@@ -1,0 +1,186 @@
+"""Formulas as plain text and as LaTeX."""
+
+import re
+
+from mlpviz.explain.formula import (
+    NOTHING,
+    Blank,
+    Explanation,
+    Formula,
+    Fraction,
+    Grid,
+    Letter,
+    Mark,
+    Op,
+    Roman,
+    Row,
+    Script,
+    Sum,
+    Under,
+    Words,
+)
+
+_LOWERED = dict(zip("0123456789ijkl,", "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₗ,", strict=True))
+_RAISED = dict(zip("0123456789()−T", "⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾⁻ᵀ", strict=True))
+
+_COMMANDS = {
+    "∂": r"\partial ",
+    "ε": r"\varepsilon ",
+    "α": r"\alpha ",
+    "γ": r"\gamma ",
+    "λ": r"\lambda ",
+    "Δ": r"\Delta ",
+    "−": "-",
+    "×": r"\times ",
+    "·": r"\cdot ",
+    "⊙": r"\odot ",
+    "≈": r"\approx ",
+    "←": r"\leftarrow ",
+    "→": r"\rightarrow ",
+    "∞": r"\infty ",
+    "½": r"\tfrac{1}{2}",
+    "′": "'",
+    "⋯": r"\cdots ",
+    "⋮": r"\vdots ",
+    " ": r"\ ",
+}
+_TEXT_ESCAPES = {
+    **{character: "\\" + character for character in "&%$#_{}"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "[": "{[}",
+    "]": "{]}",
+    **{sign: f"${command.strip()}$" for sign, command in _COMMANDS.items() if sign != " "},
+    "Σ": r"$\Sigma$",
+    "δ": r"$\delta$",
+}
+_SCRIPT_RUNS = (("_", "[₀-₉ᵢⱼₖₗ]+(?:,[₀-₉ᵢⱼₖₗ]+)?", _LOWERED), ("^", "[⁰¹²³⁴-⁹⁽⁾⁻ᵀ]+", _RAISED))
+
+
+def to_text(formula: Formula) -> str:
+    match formula:
+        case Letter(text) | Roman(text) | Words(text):
+            return text
+        case Op(text):
+            return f" {text} "
+        case Row(items):
+            return "".join(map(to_text, items))
+        case Fraction(top, bottom):
+            return f"{_grouped(to_text(top))}/{_grouped(to_text(bottom))}"
+        case Script(base, sub, sup):
+            return to_text(base) + _shifted(sub, "_", _LOWERED) + _shifted(sup, "^", _RAISED)
+        case Sum(over):
+            return f"Σ{_shifted(over, '_', _LOWERED)} "
+        case Mark(inner) | Under(inner):
+            return to_text(inner)
+        case Blank():
+            return "____"
+        case Grid():
+            return _grid_text(formula)
+
+
+def to_latex(formula: Formula) -> str:
+    """It needs the amsmath package."""
+    match formula:
+        case Letter(text):
+            return rf"\mathit{{{text}}}" if text.isascii() and len(text) > 1 else _commands(text)
+        case Roman(text) if text.isalpha() and text.isascii() and len(text) > 1:
+            return rf"\operatorname{{{text}}}"
+        case Roman(text):
+            # Braces keep a leading minus a sign, and × in a power of ten tight.
+            return f"{{{_commands(text)}}}" if text[0] in "−×" else _commands(text)
+        case Words(text):
+            return rf"\text{{{escape_latex(text)}}}"
+        case Op(text):
+            return f" {_commands(text).strip()} "
+        case Row(items):
+            return "".join(map(to_latex, items))
+        case Fraction(top, bottom):
+            return rf"\frac{{{to_latex(top)}}}{{{to_latex(bottom)}}}"
+        case Script(base, sub, sup):
+            scripts = "".join(f"{sign}{{{to_latex(s)}}}" for sign, s in (("_", sub), ("^", sup)) if s)
+            return (to_latex(base) if isinstance(base, Letter) else f"{{{to_latex(base)}}}") + scripts
+        case Sum(over):
+            return rf"\sum_{{{to_latex(over)}}} "
+        case Mark(inner):
+            return to_latex(inner)
+        case Under(inner, caption):
+            return rf"\underset{{{to_latex(caption)}}}{{{to_latex(inner)}}}"
+        case Blank():
+            return r"\underline{\hspace{5em}}"
+        case Grid():
+            return _grid_latex(formula)
+
+
+def explanation_text(explanation: Explanation) -> str:
+    return "\n".join([explanation.sentence, *map(to_text, explanation.blocks(two_lines=False))])
+
+
+def explanation_latex(explanation: Explanation) -> str:
+    return "\n".join(rf"\[ {to_latex(block)} \]" for block in explanation.blocks(two_lines=True))
+
+
+def escape_latex(text: str) -> str:
+    """Running text, which may be a user's, and may hold names such as h₁."""
+    escaped = "".join(_TEXT_ESCAPES.get(character, character) for character in text)
+    for sign, pattern, table in _SCRIPT_RUNS:
+        back = {ord(shifted): _COMMANDS.get(plain, plain) for plain, shifted in table.items()}
+        pieces = re.split(f"({pattern})", escaped)
+        pieces[1::2] = [f"${{}}{sign}{{{piece.translate(back)}}}$" for piece in pieces[1::2]]
+        escaped = "".join(pieces)
+    return escaped.replace("$$", "${}$")  # Markdown would take $$ for a displayed formula
+
+
+def _commands(text: str) -> str:
+    return "".join(_COMMANDS.get(character, character) for character in text)
+
+
+def _grouped(text: str) -> str:
+    return f"({text})" if " " in text else text
+
+
+def _shifted(script: Formula | None, sign: str, table: dict[str, str]) -> str:
+    text = "" if script is None else to_text(script)
+    if set(text) <= set(table):
+        return "".join(table[character] for character in text)
+    return sign + (text if len(text) == 1 else f"({text})")
+
+
+def _grid_text(grid: Grid) -> str:
+    cells = [[to_text(cell) for cell in cells] for cells in grid.rows]
+    if grid.matrix:
+        struck = grid.struck_column
+        kept = ([cell for column, cell in enumerate(line) if column != struck] for line in cells)
+        return "[" + "; ".join("  ".join(line) for line in kept) + "]"
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    pad = {"l": str.ljust, "c": str.center, "r": str.rjust}
+    lines = (zip(grid.align, line, widths, strict=True) for line in cells)
+    gap = "   " if grid.header else ""
+    return "\n".join(
+        gap.join(pad[side](cell, width) for side, cell, width in line).rstrip() for line in lines
+    )
+
+
+def _grid_latex(grid: Grid) -> str:
+    def cell(formula: Formula, column: int) -> str:
+        text = to_latex(formula)
+        if column == grid.struck_column:
+            return rf"\rlap{{\rule[0.6ex]{{{0.45 * len(to_text(formula)):.1f}em}}{{0.5pt}}}}{text}"
+        # The empty group gives a leading = its space, and keeps a leading [ from being read as an option.
+        return text if formula == NOTHING or grid.matrix else "{}" + text
+
+    lines = [" & ".join(cell(formula, c) for c, formula in enumerate(cells)) for cells in grid.rows]
+    if grid.header and len(lines) > grid.header:
+        lines[grid.header] = r"\hline " + lines[grid.header]
+    body = " \\\\ ".join(lines)
+    if grid.matrix:
+        return rf"\left[\begin{{array}}{{{grid.align}}} {body} \end{{array}}\right]"
+    if grid.header:
+        return rf"\begin{{array}}{{{grid.align}}} {body} \end{{array}}"
+    if grid.align == "rl":
+        return rf"\begin{{aligned}} {body} \end{{aligned}}"
+    return rf"\begin{{array}}{{{'@{}'.join(grid.align)}}} {body} \end{{array}}"

@@ -1,0 +1,37 @@
+"""One pattern's whole pass, line by line: what `explain` prints and a worksheet is made from."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby
+
+from mlpviz.explain.explanation import explain
+from mlpviz.explain.formula import Explanation
+from mlpviz.explain.markup import explanation_text
+from mlpviz.explain.numbers import DEFAULT_DIGITS
+from mlpviz.explain.scene import Scene
+from mlpviz.explain.steps import Phase, Step, Unit
+from mlpviz.explain.writer import Style
+
+# Up to this width a layer is written out node by node, with every term.
+WIDEST_IN_FULL = 16
+
+
+def explanations(scene: Scene, steps: list[Step], style: Style) -> Iterator[Explanation]:
+    """Matrices, and layers too wide to write out, take one explanation for the whole layer."""
+    scene = replace(scene, last_update=None)
+    for _, group in groupby(steps, key=lambda step: (step.kind, step.layer)):
+        layer = list(group)
+        if style.matrices or len(layer) > WIDEST_IN_FULL:
+            yield explain(scene.at(layer[-1], Unit.LAYER), style)
+        else:
+            yield from (explain(scene.at(step), style) for step in layer)
+
+
+def transcript(scene: Scene, *, digits: int = DEFAULT_DIGITS, matrices: bool = False) -> str:
+    style = Style(digits, matrices, WIDEST_IN_FULL + 1)
+    given = explanation_text(replace(next(explanations(scene, scene.route.steps[:1], style)), sentence=""))
+    parts = [f"Pattern {(scene.row or 0) + 1} of {len(scene.state.data)}{given}"]
+    for phase in (Phase.FORWARD, Phase.ERROR, Phase.BACKWARD):
+        steps = [step for step in scene.route.steps if step.phase is phase]
+        parts += [f"== {phase} ==", *map(explanation_text, explanations(scene, steps, style))]
+    return "\n\n".join(parts) + "\n"
