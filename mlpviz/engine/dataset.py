@@ -94,8 +94,8 @@ class Dataset:
 
     @cached_property
     def one_and_x(self) -> Array:
-        """[1 x] for every pattern."""
-        return np.column_stack([np.ones(len(self)), self.encode(self.inputs)])
+        """[1 x] for every pattern, always row by row in memory: the layout decides a product's last bit."""
+        return np.ascontiguousarray(np.column_stack([np.ones(len(self)), self.encode(self.inputs)]))
 
     @property
     def x(self) -> Array:
