@@ -22,6 +22,11 @@ _TYPES = {
     "array": "a list in [ ]",
     "object": "keys in { }",
 }
+_CHOICES = {
+    "batch": '"all" or a number of patterns',
+    "biases": '"learned", "frozen" or "none"',
+    "stop_at": '"never" or a number',
+}
 # What stands at a syntax error, and what that means.
 _SLIPS = (
     ("[“”„‘’']", 'Text needs straight double quotes (").'),
@@ -76,8 +81,10 @@ def mismatch(error: msgspec.ValidationError, within: str = "") -> InputError:
         cause = unknown_key(found[1], _keys(Strict))
     elif found := re.fullmatch("Object missing required field `(.*)`", cause):
         cause = f'The key "{found[1]}" is missing.'
+    elif cause.startswith("Invalid enum value") and key in _CHOICES:
+        cause = f"It must be {_CHOICES[key]}."
     else:
-        cause = re.sub("`(.*?)`", _type_in_words, cause).replace("Invalid enum value", "Cannot be") + "."
+        cause = re.sub("`(.*?)`", _type_in_words, cause).replace("Invalid enum value", "It cannot be") + "."
     return InputError(f"{place.lstrip('.')}: {cause}" if place else cause)
 
 
@@ -114,7 +121,8 @@ def _check_header(name: object, version: object) -> None:
         raise InputError(_NOT_OURS)
     if isinstance(version, int | float) and version > VERSION:
         raise InputError(
-            f"It is a version {version} file, from a newer mlpviz. This one reads version {VERSION}: please upgrade."
+            f"It is a version {version} file, from a newer mlpviz. "
+            f"This one reads version {VERSION}: please upgrade."
         )
     if version != VERSION:
         raise InputError(f'It needs "version": {VERSION}.')
@@ -126,9 +134,8 @@ def _syntax_message(text: bytes, complaint: str) -> str:
     # msgspec points either at the faulty character or just past it.
     rests = {at: text[at : at + 12].decode(errors="replace") for at in (position, position - 1)}
     slips = [(at, cause) for at, rest in rests.items() for slip, cause in _SLIPS if re.match(slip, rest)]
-    if not found:
+    if not found or (position >= len(text)):
         cause = "The file ends too soon: it is cut off, or a closing bracket or quote is missing."
-        cause = cause if "truncated" in complaint else f"{complaint}."
     elif "trailing comma" in found[1]:
         position, cause = text.rfind(b",", 0, position), "No comma may come before a closing bracket."
     elif slips:

@@ -154,7 +154,7 @@ class File(Strict):
 
 
 def checksum(state: State) -> Job[int]:
-    """Tells whether the network or data was changed in a text editor, so that the history no longer leads there."""
+    """Tells whether the network or data was retyped in the file, so that its history no longer applies."""
     network, data = state.network, state.data
     total = zlib.crc32(" ".join([*network.activations, *data.derived]).encode())
     arrays = [network.sizes, network.has_bias, network.parameters, state.change]

@@ -1,0 +1,80 @@
+"""CSV for spreadsheets and scripts."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from mlpviz.engine.base import finish
+from mlpviz.engine.curve import HIGH, LOW
+from mlpviz.engine.descent import ERROR, LOSS, TEST_ERROR
+from mlpviz.engine.encoding import gather
+from mlpviz.engine.losses import SQUARED
+from mlpviz.engine.trainer import Trainer
+from mlpviz.files.prediction import Prediction
+from mlpviz.workbench.document import Document
+
+# A spreadsheet computes a cell that begins like this, unless it is a plain number such as the class -1.
+_FORMULA = re.compile(r"(?![-+]?\d*\.?\d+\Z)\s*[-=+@]|[\t\r]")
+
+
+def curve_csv(document: Document) -> bytes:
+    """One row an epoch or, for a long run, every so many. The last epoch is always there."""
+    curve, end = document.history.curve, document.history.end
+    columns = {"error": ERROR}
+    if end.settings.loss != SQUARED:
+        columns["cross_entropy"] = LOSS
+    if len(end.data.test_rows):
+        columns["test_error"] = TEST_ERROR
+    header, series = ["epoch", *columns], [curve.series(measure) for measure in columns.values()]
+    if curve.stride > 1:
+        header += ["lowest_error", "highest_error"]
+        series += [curve.series(ERROR, LOW), curve.series(ERROR, HIGH)]
+    rows = [[int(epoch), *rest] for epoch, *rest in np.column_stack([curve.epochs, *series]).tolist()]
+    if not end.moment.position and (not rows or rows[-1][0] < end.epoch):
+        last = finish(Trainer().measure(end))[[*columns.values(), ERROR, ERROR][: len(series)]]
+        rows.append([end.epoch, *(value if np.isfinite(value) else None for value in last.tolist())])
+    return _csv(header, rows)
+
+
+def predictions_csv(prediction: Prediction) -> bytes:
+    """The class, where there is one, then each output node. A row with no answer has empty cells."""
+    data, outputs = prediction.data, prediction.outputs
+    targets = data.target_columns
+    header: list[str] = []
+    texts: list[Sequence[str | None]] = []
+    if prediction.labels is not None:
+        header.append((targets[0].name if len(targets) == 1 else "") or "class")
+        texts.append(prediction.labels)
+    else:
+        for column, codes in zip(targets, gather(outputs, targets).T, strict=True):
+            if column.categories:
+                header.append(column.name)
+                texts.append([column.categories[int(code)] for code in codes])
+
+    names = [
+        f"{column.name}: {name}" if column.categories and column.name else name
+        for column in targets
+        for name in column.node_names
+    ]
+    for k, name in enumerate(names, start=1):
+        header.append(f"{name}: output" if name in header else name or f"y{k}")
+    rows = (
+        [*(_as_text(text[row] or "") for text in texts), *values] if answered else [None] * len(header)
+        for row, (values, answered) in enumerate(zip(outputs.tolist(), prediction.answered, strict=True))
+    )
+    return _csv(header, rows)
+
+
+def _as_text(cell: str) -> str:
+    return f"'{cell}" if _FORMULA.match(cell) else cell
+
+
+def _csv(header: list[str], rows: Iterable[Sequence[object]]) -> bytes:
+    content = io.StringIO()
+    writer = csv.writer(content, lineterminator="\n")
+    writer.writerow(map(_as_text, header))
+    writer.writerows(rows)
+    return content.getvalue().encode()

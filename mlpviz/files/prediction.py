@@ -1,0 +1,38 @@
+"""A network's answers for some rows, in the data's own units and class names."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from mlpviz.engine.base import Array, Job, Mask
+from mlpviz.engine.dataset import Dataset
+from mlpviz.engine.state import State
+
+
+@dataclass(frozen=True, eq=False)
+class Prediction:
+    outputs: Array  # one row for each given row and one column an output node; NaN where there is no answer
+    labels: list[str | None] | None  # None unless each pattern belongs to one class
+    answered: Mask = field(repr=False)
+    data: Dataset = field(repr=False)  # what the network was trained on
+
+
+def predicting(state: State, inputs: Array | None = None, usable: Mask | None = None) -> Job[Prediction]:
+    """`inputs` has one cell a column, as in a Dataset; None stands for the state's own patterns."""
+    network, data = state.network, state.data
+    inputs = data.inputs if inputs is None else inputs
+    nodes, size = np.empty((len(inputs), data.output_count)), network.rows_per_slice
+    for first in range(0, len(inputs), size):
+        with np.errstate(all="ignore"):
+            x = np.ascontiguousarray(data.encode(inputs[first : first + size]))
+        nodes[first : first + size] = network.outputs(x)
+        yield
+    with np.errstate(all="ignore"):
+        outputs = data.decode(nodes)
+    answered = np.isfinite(outputs).all(axis=1) & (True if usable is None else usable)
+    labels = None
+    if names := data.class_names:
+        labels = [
+            names[k] if known else None for k, known in zip(data.classify(nodes), answered, strict=True)
+        ]
+    return Prediction(np.where(answered[:, None], outputs, np.nan), labels, answered, data)

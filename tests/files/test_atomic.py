@@ -1,0 +1,73 @@
+import errno
+import os
+import stat
+
+import pytest
+
+from mlpviz.engine.base import InputError
+from mlpviz.files.atomic import check_writable, refuse_overwriting, write_atomically
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs links and modes")
+
+
+@pytest.fixture
+def old(tmp_path):
+    (tmp_path / "work.mlpviz").write_bytes(b"old")
+    return tmp_path / "work.mlpviz"
+
+
+@posix_only
+def test_a_link_is_followed_and_the_mode_is_kept(old, tmp_path):
+    old.chmod(0o640)
+    (tmp_path / "link").symlink_to(old)
+    write_atomically(tmp_path / "link", b"new")
+    assert (old.read_bytes(), stat.S_IMODE(old.stat().st_mode)) == (b"new", 0o640)
+    assert (tmp_path / "link").is_symlink() and len(list(tmp_path.iterdir())) == 2
+
+
+def test_a_full_disk_leaves_the_old_file_and_nothing_else(old, tmp_path, monkeypatch):
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(InputError, match=r"work\.mlpviz.*No space left"):
+        write_atomically(old, b"new")
+    assert (old.read_bytes(), list(tmp_path.iterdir())) == (b"old", [old])
+
+
+@pytest.mark.parametrize("attempt", [check_writable, lambda path: write_atomically(path, b"new")])
+def test_what_cannot_be_written_is_named(old, tmp_path, attempt):
+    old.chmod(0o444)
+    for path, cause in (
+        (old, "read-only"),
+        (tmp_path, "is a folder"),
+        (tmp_path / "a" / "b", "does not exist"),
+    ):
+        with pytest.raises(InputError, match=cause):
+            attempt(path)
+    assert (old.read_bytes(), list(tmp_path.iterdir())) == (b"old", [old])
+
+
+def test_checking_leaves_no_file(tmp_path):
+    check_writable(tmp_path / "new.mlpviz")
+    assert not list(tmp_path.iterdir())
+
+
+@posix_only
+def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    reader = os.open(tmp_path / "pipe", os.O_RDONLY | os.O_NONBLOCK)
+    write_atomically(tmp_path / "pipe", b"new")
+    assert os.read(reader, 10) == b"new"
+    os.close(reader)
+
+
+@posix_only
+def test_a_source_is_recognised_through_links(old, tmp_path):
+    (tmp_path / "soft.csv").symlink_to(old)
+    (tmp_path / "hard.csv").hardlink_to(old)
+    for out in (old, tmp_path / "soft.csv", tmp_path / "hard.csv"):
+        with pytest.raises(InputError, match="overwrite the source"):
+            refuse_overwriting(old, out)
+    refuse_overwriting(old, tmp_path / "other.csv")
+    refuse_overwriting(None, old)
