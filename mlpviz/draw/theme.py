@@ -1,4 +1,4 @@
-"""Colours. Each has one meaning: weights diverge from orange to blue, values are green, derivatives purple."""
+"""Colours. Each has one meaning: weights run from orange to blue, values are green, derivatives purple."""
 
 import math
 from dataclasses import dataclass
@@ -33,6 +33,7 @@ class Theme:
     derivative: str
     on_accent: str  # text on a fill of `forward` or `derivative`
     warning: str
+    glow: str  # behind whatever the pointer is at
     negative: tuple[str, str]  # the smallest and the largest size; neither fades into the card
     positive: tuple[str, str]
     classes: tuple[str, ...]
@@ -101,6 +102,7 @@ LIGHT = Theme(
     derivative="#7030c8",
     on_accent="#ffffff",
     warning="#a3410a",
+    glow="#ffe98a",
     negative=("#c2905f", "#d45800"),
     positive=("#7398c4", "#0a58c0"),
     classes=(
@@ -127,6 +129,7 @@ DARK = Theme(
     derivative="#c4a1ff",
     on_accent="#12141a",
     warning="#ffb070",
+    glow="#5c5222",
     negative=("#a87a50", "#ff9233"),
     positive=("#5b82b0", "#5cadff"),
     classes=(

@@ -206,7 +206,8 @@ class NodeWriter(Writer):
     def _layer_lines(self, kind: Kind, layer: int, units: list[int]) -> Grid:
         values = self.trace.layers[layer]
         sizes = {Kind.FORWARD: values.out, Kind.D_OUT: values.dE_dout, Kind.D_NET: values.dE_dnet}[kind]
-        shown, lines = largest(sizes[units], self.style.terms), []
+        shown = largest(sizes[units], self.style.terms)
+        lines: list[tuple[Formula, Formula, Formula]] = []
         for unit in shown:
             if kind is Kind.FORWARD:
                 out = self.out(layer, unit)

@@ -1,5 +1,7 @@
 """A scene's step as a sentence with its equations."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from mlpviz.engine.network import INPUT, Node
@@ -60,8 +62,8 @@ def _ready(writer: Writer) -> tuple[Equation, ...]:
         total = row(Sum(Letter("l")), Script(Letter("E"), Letter("l")))
         return (Equation(Letter("E"), total, None, writer.result(scene.last_update[1])),)
 
-    def vector(values: list[Formula], count: int) -> Formula:
-        return bracketed(joined(Roman(",  "), values + [Roman("⋯")] * (count > len(values))))
+    def vector(values: Sequence[Formula], count: int) -> Formula:
+        return bracketed(joined(Roman(",  "), [*values, *[Roman("⋯")] * (count > len(values))]))
 
     most, data = writer.style.terms + 2, scene.state.data
     x = [Mark(writer.number(v), Tint.FORWARD, Node(INPUT, i)) for i, v in enumerate(scene.trace.x[:most])]

@@ -160,8 +160,7 @@ class Equation:
         return (self.name, self._chain(self.rule)), (NOTHING, self._chain(self.numbers, self.result))
 
     def _chain(self, *parts: Formula | None) -> Row:
-        signs = ((EQUALS if part is self.result and self.numbers else self.relation, part) for part in parts)
-        return Row(tuple(item for sign, part in signs if part is not None for item in (sign, part)))
+        return Row(tuple(item for part in parts if part is not None for item in (self.relation, part)))
 
 
 @dataclass(frozen=True)

@@ -122,7 +122,7 @@ class UpdateWriter(Writer):
             return None
         present = np.flatnonzero(self.network.present())
         shown = present[largest(own[present], 2 * self.style.terms)]
-        columns = [
+        columns: list[tuple[Formula, ...]] = [
             (
                 Mark(self.symbols.name(weight), Tint.WEIGHT, weight),
                 self.number(scene.sum_before[at]),
@@ -132,15 +132,12 @@ class UpdateWriter(Writer):
             for at, weight in ((at, self.network.weight_at(at)) for at in shown)
         ]
         each = self.symbols.slope(self.w, inline=True, top=self.symbols.pattern_error)
-        captions = (
+        captions: tuple[Formula, ...] = (
             Mark(each, Tint.DERIVATIVE),
             Words("sum so far"),
             row(PLUS, Words(f"pattern {scene.row + 1}")),
             row(EQUALS, Words("new sum")),
         )
-        more = [(muted(f"{len(present) - len(shown):,} more"), *[Roman("⋯")] * 3)] * (
-            len(shown) < len(present)
-        )
-        return Grid(
-            tuple(zip(captions, *columns, *more, strict=True)), "r" * (1 + len(columns + more)), header=1
-        )
+        if len(shown) < len(present):
+            columns.append((muted(f"{len(present) - len(shown):,} more"), *[Roman("⋯")] * 3))
+        return Grid(tuple(zip(captions, *columns, strict=True)), "r" * (1 + len(columns)), header=1)

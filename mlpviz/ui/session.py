@@ -1,4 +1,4 @@
-"""The workbench as the window sees it. Panels read from here, act through here, and never talk to each other."""
+"""The workbench as the window sees it. Panels read and act through it, and never talk to each other."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager

@@ -68,7 +68,7 @@ def _sheet(theme: Theme, size: int) -> str:
         padding: {pad - 1}px {pad + 2}px; selection-background-color: {soft}; selection-color: {t.text};
     }}
     QPushButton, QToolButton {{ padding: {pad + 1}px {size - 3}px; }}
-    QPushButton:hover, QToolButton:hover, QPushButton:checked, QToolButton:checked {{ background: {soft}; }}
+    QPushButton:hover, QToolButton:hover, QPushButton:checked {{ background: {soft}; }}
     QPushButton:focus, QToolButton:focus, QComboBox:focus, QLineEdit:focus, QAbstractSpinBox:focus {{
         border-color: {t.derivative};
     }}
@@ -91,7 +91,9 @@ def _sheet(theme: Theme, size: int) -> str:
         background: {t.background}; border: none; border-radius: {size - 3}px; padding: {pad}px {size + 4}px;
     }}
     QPushButton[role="pill"]:checked {{ background: {t.derivative}; color: {t.on_accent}; }}
-    QPushButton[role="cure"] {{ padding: 1px {size - 4}px; color: {t.derivative}; border-color: {t.derivative}; }}
+    QPushButton[role="cure"] {{
+        padding: 1px {size - 4}px; color: {t.derivative}; border-color: {t.derivative};
+    }}
     QPushButton[role="picker"] {{ padding-right: {size + 10}px; text-align: left; }}
     QComboBox::drop-down {{ border: none; width: {size + 4}px; }}
     QComboBox::down-arrow, QPushButton::menu-indicator {{

@@ -1,0 +1,69 @@
+"""How the diagram is to look, and the colours that follow from that."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+from PySide6.QtGui import QColor, QImage
+
+from mlpviz.draw.theme import LIGHT, Theme, colour_limit
+from mlpviz.engine.base import Array
+from mlpviz.engine.network import Node, Weight
+from mlpviz.explain.formula import Formula, Letter, Roman, Words, row
+from mlpviz.explain.numbers import DEFAULT_DIGITS
+from mlpviz.explain.scene import Scene
+from mlpviz.explain.steps import Kind
+from mlpviz.explain.symbols import Symbols
+
+
+@dataclass(frozen=True)
+class Look:
+    theme: Theme = LIGHT
+    digits: int = DEFAULT_DIGITS
+    matrices: bool = False
+    colouring: str = "weight"  # or "gradient" or "change"
+    scale: float = 1.0  # of text and lines
+    selection: Node | Weight | None = None
+    node_maps: Mapping[Node, QImage] = field(default_factory=dict)
+
+    def symbols(self, scene: Scene) -> Symbols:
+        return Symbols(scene.network, scene.state.settings.loss, self.matrices)
+
+
+class Colouring:
+    """The quantity that the edges show."""
+
+    def __init__(self, scene: Scene, look: Look) -> None:
+        after = scene.update.after if scene.update else None
+        self.title: Formula
+        if look.colouring == "gradient":
+            values = scene.trace.gradient
+            self.title = row(look.symbols(scene).slope(Letter("w"), inline=True), Words(" for this pattern"))
+        elif look.colouring == "change":
+            values = (after or scene.state).change
+            self.title = row(Words("next " if after else "last "), Roman("Δ"), Letter("w"))
+        else:
+            values, self.title = _weights_so_far(scene), Words("weight")
+        self.limit = colour_limit(values, 1.0 if look.colouring == "weight" else 0.0)
+        self.matrices = scene.network.split(values)
+        self._theme = look.theme
+
+    def value(self, weight: Weight) -> float:
+        return float(self.matrices[weight.layer][weight.cell])
+
+    def colour(self, weight: Weight) -> QColor:
+        return self._theme.weight_colour(self.value(weight), self.limit)
+
+
+def _weights_so_far(scene: Scene) -> Array:
+    """During the Update steps, the weights that have been dealt with show their new values."""
+    network = scene.network
+    if scene.step.kind is not Kind.UPDATE or not scene.update or not scene.update.after:
+        return network.parameters
+    values = network.parameters.copy()
+    for layer, (matrix, new) in enumerate(
+        zip(network.split(values), scene.update.after.network.matrices, strict=True)
+    ):
+        done = np.array([scene.knows(Kind.UPDATE, Node(layer, unit)) for unit in range(network.width(layer))])
+        matrix[:, done] = new[:, done]
+    return values

@@ -1,0 +1,110 @@
+"""The nodes, with their values and biases."""
+
+import math
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
+
+from mlpviz.draw.fonts import Face
+from mlpviz.draw.graph.focus import Focus
+from mlpviz.draw.graph.geometry import VALUE_TEXT, Column, Shape
+from mlpviz.draw.graph.look import Colouring, Look
+from mlpviz.draw.lettering import Inks, place
+from mlpviz.draw.typeset import Box, text_box, typeset
+from mlpviz.engine.network import BIAS, Node, Weight
+from mlpviz.explain.numbers import number
+from mlpviz.explain.scene import Scene
+from mlpviz.explain.steps import Kind, Phase
+
+_SMALLEST_TEXT = 11
+
+
+class Nodes:
+    def __init__(self, scene: Scene, look: Look, focus: Focus, colouring: Colouring) -> None:
+        self._scene, self._look, self._colouring = scene, look, colouring
+        self._symbols, self._inks = look.symbols(scene), Inks(look.theme)
+        self._ringed = set(focus.nodes)
+        forward = scene.step.phase in (Phase.FORWARD, Phase.ERROR) or look.selection
+        self._ring = QColor(look.theme.forward if forward else look.theme.derivative)
+
+    def paint(self, painter: QPainter, column: Column) -> None:
+        theme, scale = self._look.theme, self._look.scale
+        for unit in column.ys:
+            node, rect = Node(column.layer, unit), column.rect(unit)
+            ringed = node in self._ringed
+            thin = min(1.6 * scale, column.radius / 6)
+            painter.setPen(QPen(self._ring, 2.4 * thin) if ringed else QPen(QColor(theme.text), thin))
+            painter.setBrush(QColor(theme.text) if column.shape is Shape.INPUT else self._fill(node))
+            painter.drawRoundedRect(rect, column.radius, column.radius)
+            if column.shape is Shape.INPUT:
+                continue
+            if node in self._look.node_maps:
+                self._paint_map(painter, node, rect, column.radius)
+            self._paint_text(painter, node, column)
+            if self._scene.network.has_bias[node.layer]:
+                self._paint_bias(painter, Weight(node.layer, BIAS, unit), column.bias_rect(unit, scale))
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(theme.muted))
+        for y in column.gaps:
+            for offset in (-6, 0, 6):
+                painter.drawEllipse(QPointF(column.x, y + offset * scale), 1.6 * scale, 1.6 * scale)
+
+    def _is_known(self, node: Node) -> bool:
+        return self._look.selection is not None or self._scene.knows(Kind.FORWARD, node)
+
+    def _fill(self, node: Node) -> QColor:
+        value = abs(self._scene.trace.value(node)) if self._is_known(node) else 0.0
+        return self._look.theme.soft(self._look.theme.forward, 0.34 * (value if value <= 1 else 1.0))
+
+    def _value(self, node: Node, digits: int) -> Box | None:
+        if self._is_known(node):
+            return text_box(number(self._scene.trace.value(node), digits).replace(" × ", "×"), Face.STRONG)
+        return text_box("?", Face.STRONG) if node in self._ringed else None
+
+    def _paint_text(self, painter: QPainter, node: Node, column: Column) -> None:
+        scale, radius, centre = self._look.scale, column.radius, column.rect(node.unit).center()
+        name, value = typeset(self._symbols.name(node)), self._value(node, self._look.digits)
+        if column.shape is Shape.CAPSULE:
+            size = min(VALUE_TEXT * scale, radius * 1.5)
+            start = centre.x() - column.half_width + radius + 12 * scale
+            named = place(name, size * 1.1, QPointF(start, centre.y()), 0, 34 * scale)
+            end = QPointF(centre.x() + column.half_width - 8 * scale, centre.y())
+            texts = [
+                named,
+                *([place(value, size, end, 1, end.x() - named.rect.right() - 3)] if value else []),
+            ]
+        elif column.shape is Shape.CIRCLE or radius >= 21:
+            if column.shape is Shape.DOT:
+                value = self._value(node, min(self._look.digits, 2))
+            texts = [
+                place(name, min(21 * scale, radius * 0.6), centre - QPointF(0, radius * 0.36 * bool(value)))
+            ]
+            if value:
+                size, below = max(VALUE_TEXT * scale, radius * 0.42), centre + QPointF(0, radius * 0.28)
+                texts.append(place(value, size, below, room=radius * 1.76))
+        else:
+            texts = [place(name, radius * 1.1, centre, room=radius * 1.7)]
+        for text in texts:
+            if text.size >= (_SMALLEST_TEXT if column.shape is Shape.DOT else 1):
+                text.paint(painter, self._inks)
+
+    def _paint_map(self, painter: QPainter, node: Node, rect: QRectF, radius: float) -> None:
+        outline = QPainterPath()
+        outline.addRoundedRect(rect.adjusted(1.5, 1.5, -1.5, -1.5), radius, radius)
+        painter.save()
+        painter.setClipPath(outline, Qt.ClipOperation.IntersectClip)
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        painter.drawImage(rect, self._look.node_maps[node])
+        painter.restore()
+
+    def _paint_bias(self, painter: QPainter, bias: Weight, rect: QRectF) -> None:
+        """A square in the bias's colour that carries its sign."""
+        card, value = QColor(self._look.theme.card), self._colouring.value(bias)
+        painter.setPen(QPen(card, rect.width() / 10))
+        painter.setBrush(self._colouring.colour(bias))
+        painter.drawRoundedRect(rect, rect.width() / 6, rect.width() / 6)
+        if value and not math.isnan(value) and rect.width() >= 9:
+            arm, centre = rect.width() * 0.24, rect.center()
+            painter.setPen(QPen(card, rect.width() / 8))
+            for reach in (QPointF(arm, 0), QPointF(0, arm))[: 2 if value > 0 else 1]:
+                painter.drawLine(QLineF(centre - reach, centre + reach))

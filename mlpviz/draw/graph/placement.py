@@ -1,0 +1,104 @@
+"""Finds room for tags, so that none overlaps a node, a label or another tag."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from PySide6.QtCore import QPointF, QRectF, QSizeF
+
+from mlpviz.draw.graph.edges import Edges
+from mlpviz.draw.graph.geometry import Column
+from mlpviz.draw.graph.tags import Group, Tag
+from mlpviz.draw.lettering import Placed, place
+from mlpviz.draw.typeset import typeset
+from mlpviz.engine.network import BIAS, Node
+
+_SIZES = (18, 16, 14)  # pixels, at scale 1
+_ALONG = (0.5, 0.42, 0.58, 0.34, 0.66, 0.27, 0.73, 0.2, 0.8)
+
+
+class PlacedTag(NamedTuple):
+    tag: Tag
+    rect: QRectF
+    text: Placed
+
+
+class Placement:
+    def __init__(
+        self, bounds: QRectF, taken: list[QRectF], columns: list[Column], edges: Edges, scale: float
+    ) -> None:
+        self._bounds, self._taken, self._columns, self._edges, self._scale = (
+            bounds,
+            taken,
+            columns,
+            edges,
+            scale,
+        )
+        self.placed: list[PlacedTag] = []
+
+    def add(self, groups: Iterable[Group]) -> None:
+        for group in groups:
+            done = {(one.tag.part, one.tag.forms) for one in self.placed}
+            tags = [tag for tag in group.tags if (tag.part, tag.forms) not in done]
+            best: list[PlacedTag] = []
+            ways = [(form, size) for form in range(len(tags[0].forms) if tags else 0) for size in _SIZES]
+            for form, size in ways:
+                attempt = self._attempt(tags, form, round(size * self._scale), group.in_hand)
+                if len(attempt) > len(best):
+                    best = attempt
+                if len(best) == len(tags):
+                    break
+            self.placed += best
+            self._taken += [one.rect for one in best]
+
+    def _attempt(self, tags: list[Tag], form: int, size: int, partly: bool) -> list[PlacedTag]:
+        placed: list[PlacedTag] = []
+        for tag in tags:
+            box = typeset(tag.forms[form])
+            extent = QSizeF((box.width + 0.6) * size, (box.height + 0.22) * size)
+            for centre in self._centres(tag, extent):
+                rect = QRectF(centre - QPointF(extent.width() / 2, extent.height() / 2), extent)
+                if self._is_free(rect, placed):
+                    placed.append(PlacedTag(tag, rect, place(box, size, centre)))
+                    break
+            else:
+                if not partly:
+                    return []
+        return placed
+
+    def _is_free(self, rect: QRectF, placed: list[PlacedTag]) -> bool:
+        padded = rect.adjusted(-1, -1, 1, 1)
+        return (
+            self._bounds.contains(rect)
+            and not any(padded.intersects(other) for other in self._taken)
+            and not any(padded.intersects(other.rect) for other in placed)
+        )
+
+    def _centres(self, tag: Tag, extent: QSizeF) -> Iterator[QPointF]:
+        part = tag.part
+        if isinstance(part, Node) or part.source == BIAS:
+            node = part if isinstance(part, Node) else part.end
+            column = self._columns[node.layer + 1]
+            if node.unit in column.ys:
+                yield from self._around(column, node.unit, extent, is_bias=node is not part)
+        elif line := self._edges.line(part):
+            # Where edges cross, the middle belongs to neither, so their labels move towards an end.
+            crossed = not self._edges.has_lone_middle(part)
+            yield from (line.pointAt(share) for share in (_ALONG[3:] + _ALONG[:3] if crossed else _ALONG))
+
+    def _around(self, column: Column, unit: int, extent: QSizeF, *, is_bias: bool) -> Iterator[QPointF]:
+        rect, gap = column.rect(unit), 4 * self._scale
+        half = QPointF(extent.width() / 2, extent.height() / 2)
+        x = min(
+            max(rect.center().x(), self._bounds.left() + half.x() + 1), self._bounds.right() - half.x() - 1
+        )
+        below, above = QPointF(x, rect.bottom() + gap + half.y()), QPointF(x, rect.top() - gap - half.y())
+        right = QPointF(rect.right() + gap + half.x(), rect.center().y())
+        left = QPointF(rect.left() - 2 * gap - half.x(), rect.center().y())
+        if is_bias:
+            square = column.bias_rect(unit, self._scale)
+            shoulder = QPointF(min(square.left(), rect.left()) - gap - half.x(), square.center().y())
+            yield from (above, shoulder - QPointF(0, half.y()), shoulder, below)
+        elif column.pitch - 2 * column.radius >= extent.height() + gap or len(column.ys) == 1:
+            yield from (below, above, left, right)
+        else:  # above or below would fit only at the ends of the column; and arrows arrive from the right
+            yield from (left, right, below, above)

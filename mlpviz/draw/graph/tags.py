@@ -1,0 +1,123 @@
+"""The badges at the nodes and the labels on the edges: what each says, and which matter most."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from PySide6.QtGui import QColor
+
+from mlpviz.draw.graph.edges import Edge
+from mlpviz.draw.graph.focus import Focus
+from mlpviz.draw.graph.geometry import Column, Shape
+from mlpviz.draw.graph.look import Colouring, Look
+from mlpviz.engine.network import BIAS, Node, Weight
+from mlpviz.explain.formula import EQUALS, Formula, Op, Roman, numeral, row
+from mlpviz.explain.scene import Scene
+from mlpviz.explain.steps import Kind
+
+_MOST_LABELS = 40
+_UNKNOWN = Roman("?")
+
+
+@dataclass(frozen=True)
+class Tag:
+    part: Node | Weight
+    forms: tuple[Formula, ...]  # the fullest first
+    text: QColor
+    fill: QColor
+    border: QColor
+
+
+@dataclass(frozen=True)
+class Group:
+    """Tags of one kind. Unless they belong to the step in hand, they are shown all or not at all."""
+
+    tags: list[Tag]
+    in_hand: bool = False
+
+
+class Tagger:
+    def __init__(
+        self, scene: Scene, look: Look, focus: Focus, colouring: Colouring, columns: list[Column]
+    ) -> None:
+        self._scene, self._look, self._focus, self._colouring = scene, look, focus, colouring
+        self._columns, self._symbols = columns[1:], look.symbols(scene)
+
+    def groups(self, edges: list[Edge]) -> Iterator[Group]:
+        """In the order in which they get room."""
+        scene, step, selection = self._scene, self._scene.step, self._look.selection
+        if scene.live:
+            return
+        lit = [edge.weight for edge in edges if edge.lit]
+        lit += [bias for bias in self._biases() if self._focus.lit[bias.layer][bias.cell]]
+        if selection is not None:
+            chosen = [selection] if isinstance(selection, Weight) else []
+            yield Group([self._weight_tag(weight, Kind.FORWARD) for weight in chosen], in_hand=True)
+            others = [weight for weight in lit if weight != selection][:_MOST_LABELS]
+            yield Group([self._weight_tag(weight, Kind.FORWARD) for weight in others])
+            return
+
+        in_hand = [node for node in self._focus.nodes if node.unit in self._columns[node.layer].ys]
+        if step.kind in (Kind.FORWARD, Kind.D_OUT, Kind.D_NET):
+            yield Group([self._badge(node, step.kind, strong=True) for node in in_hand], in_hand=True)
+        if step.kind is Kind.D_NET:
+            yield Group(self._badges(step.layer, Kind.D_OUT, in_hand), in_hand=True)
+        if step.kind is Kind.D_OUT and step.layer + 1 < scene.network.depth:
+            yield Group(self._badges(step.layer + 1, Kind.D_NET))
+        if step.kind is Kind.D_WEIGHTS:
+            yield Group(self._badges(step.layer, Kind.D_NET, in_hand), in_hand=True)
+        if len(lit) <= _MOST_LABELS:
+            lit.sort(key=lambda weight: -abs(self._colouring.value(weight)))
+            yield Group([self._weight_tag(weight, step.kind) for weight in lit], in_hand=len(in_hand) == 1)
+        if step.kind is Kind.READY and len(edges) <= _MOST_LABELS and len(edges) == self._edge_count():
+            yield Group([self._weight_tag(edge.weight, Kind.READY) for edge in edges])
+            yield Group([self._weight_tag(bias, Kind.READY) for bias in self._biases()])
+        if step.kind is not Kind.UPDATE:
+            for layer in range(scene.network.depth):
+                # ∂E/∂h is what the backward pass is about, so a hidden node keeps it while there is room.
+                is_hidden = layer + 1 < scene.network.depth
+                for kind in (Kind.D_OUT, Kind.D_NET) if is_hidden else (Kind.D_NET, Kind.D_OUT):
+                    if is_hidden or kind is Kind.D_NET or step.layer == layer:
+                        yield Group(self._badges(layer, kind))
+
+    def _edge_count(self) -> int:
+        return sum(matrix[1:].size for matrix in self._scene.network.matrices)
+
+    def _biases(self) -> list[Weight]:
+        has_bias = self._scene.network.has_bias
+        return [Weight(c.layer, BIAS, unit) for c in self._columns if has_bias[c.layer] for unit in c.ys]
+
+    def _badges(self, layer: int, kind: Kind, nodes: list[Node] | None = None) -> list[Tag]:
+        nodes = nodes or [Node(layer, unit) for unit in self._columns[layer].ys]
+        return [self._badge(node, kind) for node in nodes if self._scene.knows(kind, node)]
+
+    def _number(self, value: float, known: bool = True) -> Formula:
+        return numeral(float(value), self._look.digits) if known else _UNKNOWN
+
+    def _badge(self, node: Node, kind: Kind, *, strong: bool = False) -> Tag:
+        theme, s, values = self._look.theme, self._symbols, self._scene.trace.layers[node.layer]
+        colour = theme.forward if kind is Kind.FORWARD else theme.derivative
+        if kind is Kind.FORWARD:
+            # A dot has no room for its value, and the step in hand must still show it.
+            is_dot = self._columns[node.layer].shape is Shape.DOT
+            name, numbers = (s.out(*node), values.out) if is_dot else (s.net(*node), values.net)
+        elif kind is Kind.D_OUT:
+            name, numbers = s.slope(s.out(*node), inline=True), values.dE_dout
+        else:
+            name, numbers = s.slope(s.net(*node), inline=True), values.dE_dnet
+        form = row(name, EQUALS, self._number(numbers[node.unit], self._scene.knows(kind, node)))
+        if strong:
+            return Tag(node, (form,), QColor(theme.on_accent), QColor(colour), QColor(colour))
+        soft = theme.soft(colour)
+        return Tag(node, (form,), QColor(colour), soft, QColor(colour) if kind is Kind.D_NET else soft)
+
+    def _weight_tag(self, weight: Weight, kind: Kind) -> Tag:
+        scene, theme, name = self._scene, self._look.theme, self._symbols.name(weight)
+        text, value = theme.text, self._number(scene.network[weight])
+        known = scene.knows(kind, weight.end)
+        if kind is Kind.D_WEIGHTS:
+            name, text = self._symbols.slope(name, inline=True), theme.derivative
+            value = self._number(scene.trace.derivative(weight), known)
+        elif kind is Kind.UPDATE and scene.update and scene.update.after:
+            value = row(value, Op("→"), self._number(scene.update.after.network[weight], known))
+        forms = (row(name, Roman(":  ") if kind is Kind.UPDATE else EQUALS, value), value)
+        return Tag(weight, forms, QColor(text), QColor(theme.card), self._colouring.colour(weight))

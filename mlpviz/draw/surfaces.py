@@ -1,0 +1,74 @@
+"""Things to paint on that end up as the bytes of a file."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
+
+from mlpviz.draw.fonts import SANS, SERIF, load_fonts
+
+PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
+DOTS_PER_INCH = 96
+
+Paint = Callable[[QPainter], object]
+
+
+def open_buffer() -> QBuffer:
+    load_fonts()
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    return buffer
+
+
+def pdf_writer(buffer: QBuffer, page: QPageSize) -> QPdfWriter:
+    writer = QPdfWriter(buffer)
+    writer.setCreator("mlpviz")
+    writer.setResolution(DOTS_PER_INCH)
+    writer.setPageSize(page)
+    writer.setPageMargins(QMarginsF())
+    return writer
+
+
+def paint_on(device: QPaintDevice, paint: Paint) -> None:
+    painter = QPainter(device)
+    try:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        paint(painter)
+    finally:
+        painter.end()
+
+
+def image_of(size: QSize, paint: Paint) -> QImage:
+    """At twice the size, to stay sharp on a slide."""
+    load_fonts()
+    image = QImage(size * 2, QImage.Format.Format_RGB32)
+    image.fill(Qt.GlobalColor.white)
+    image.setDevicePixelRatio(2)
+    paint_on(image, paint)
+    return image
+
+
+def picture_of(size: QSize, suffix: str, paint: Paint) -> bytes:
+    buffer = open_buffer()
+    if suffix == ".png":
+        image_of(size, paint).save(buffer, "PNG")  # type: ignore[call-overload]
+    elif suffix == ".pdf":
+        inches = QSizeF(size) / DOTS_PER_INCH
+        page = QPageSize(inches, QPageSize.Unit.Inch, matchPolicy=QPageSize.SizeMatchPolicy.ExactMatch)
+        paint_on(pdf_writer(buffer, page), paint)
+    else:
+        svg = QSvgGenerator()
+        svg.setOutputDevice(buffer)
+        svg.setTitle("mlpviz")
+        svg.setResolution(DOTS_PER_INCH)
+        svg.setSize(size)
+        svg.setViewBox(QRectF(0, 0, size.width(), size.height()))
+        paint_on(svg, paint)
+    content = bytes(buffer.data().data())
+    if suffix == ".svg":  # whoever opens it may not have the fonts
+        for family, others in ((SANS, "Arial, sans-serif"), (SERIF, "'Times New Roman', Times, serif")):
+            content = content.replace(
+                f'font-family="{family}"'.encode(), f'font-family="{family}, {others}"'.encode()
+            )
+    return content
