@@ -1,0 +1,54 @@
+"""The built-in lessons. Each is an ordinary file; the titles stand here so that listing them reads none."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from mlpviz.files.assets import ASSETS
+
+_TITLES = {
+    "Worked examples": {
+        "han-kamber": "Han and Kamber's worked example",
+        "mazur": "Mazur's step-by-step example",
+        "no-biases": "A small network with no biases",
+        "pdp-xor": "XOR from the PDP handbook",
+    },
+    "Classics": {
+        "xor": "XOR",
+        "parity": "Three-bit parity",
+        "encoder": "The 8-3-8 encoder",
+        "symmetry": "Mirror symmetry",
+        "circles": "Circles",
+        "spirals": "Two spirals",
+        "sine": "Fitting a sine",
+        "iris": "Iris flowers",
+        "digits": "Handwritten digits",
+    },
+    "Failures": {
+        "no-hidden-layer": "XOR with no hidden layer",
+        "zero-weights": "Starting from zero weights",
+        "stuck": "A stuck start",
+        "high-rate": "Too high a rate",
+        "ravine": "A ravine without momentum",
+        "vanishing-gradients": "Vanishing gradients",
+        "overfitting": "Overfitting",
+    },
+}
+
+
+class Lesson(NamedTuple):
+    name: str
+    title: str
+    group: str
+
+    @property
+    def path(self) -> Path:
+        return ASSETS / "lessons" / f"{self.name}.mlpviz"
+
+
+def lessons() -> list[Lesson]:
+    """In teaching order."""
+    return [Lesson(name, title, group) for group, titles in _TITLES.items() for name, title in titles.items()]
+
+
+def find_lesson(name: str) -> Lesson | None:
+    return next((lesson for lesson in lessons() if lesson.name == name.lower()), None)

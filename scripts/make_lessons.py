@@ -1,0 +1,249 @@
+"""Write assets/lessons/. Needs scikit-learn for two data sets. tests/files/test_lessons.py checks the notes."""
+
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+from sklearn.datasets import load_digits, load_iris
+
+from mlpviz.engine.change import Change, Cure
+from mlpviz.engine.dataset import Dataset
+from mlpviz.engine.encoding import Column
+from mlpviz.engine.generators import generate
+from mlpviz.engine.network import Network
+from mlpviz.engine.settings import Settings
+from mlpviz.engine.state import State
+from mlpviz.files.lessons import lessons
+from mlpviz.files.network_file import save
+from mlpviz.workbench.document import About, Document
+
+RUMELHART = "After Rumelhart, Hinton and Williams (1986)."
+
+
+def patterns(inputs, targets):
+    return Dataset.typed(np.array(inputs, dtype=float), np.array(targets, dtype=float))
+
+
+def truth_table(bits, rule):
+    rows = list(product((0, 1), repeat=bits))
+    return patterns(rows, [[rule(row)] for row in rows])
+
+
+def parity(bits):
+    return truth_table(bits, lambda row: sum(row) % 2)
+
+
+def labelled(bunch, names, target, image=None):
+    classes = Column(target, tuple(map(str, bunch.target_names)))
+    targets = bunch.target[:, None].astype(float)
+    return Dataset(bunch.data, targets, tuple(map(Column, names)), (classes,), image=image).with_scaling()
+
+
+def given(data, layers, function="sigmoid", **settings):
+    """From (weights, biases or None) for each layer."""
+    arrays = [(function, np.array(w, dtype=float), b and np.array(b, dtype=float)) for w, b in layers]
+    return State.fresh(Network.from_layers(arrays), data, Settings(**settings))
+
+
+def drawn(data, hidden, function="sigmoid", output="sigmoid", momentum=0.9, **settings):
+    chosen = Settings(momentum=momentum, **settings)
+    sizes, functions = (data.input_count, *hidden, data.output_count), [function] * len(hidden) + [output]
+    network = Network.random(sizes, functions, [True] * len(functions), chosen.seed, chosen.init)
+    return State.fresh(network, data, chosen)
+
+
+def cure(label, **change):
+    return Cure(label, Change(restart=True, **change))
+
+
+def worked_examples():
+    layers = [([[0.2, -0.3], [0.4, 0.1], [-0.5, 0.2]], [-0.4, 0.2]), ([[-0.3], [-0.2]], [0.1])]
+    state = given(patterns([[1, 0, 1]], [[1]]), layers, rate=0.9, batch=1, stop_at=0.001)
+    notes = (
+        "Step forward: h = (0.332, 0.525), then y = 0.474. Going back, ∂E/∂net is −0.131 at the output: "
+        "the book's Err is −∂E/∂net, so it has the other sign. "
+        "One update gives output weights (−0.261, −0.138) and a bias of 0.218."
+    )
+    credit = "Numbers from Han, Kamber and Pei, Data Mining: Concepts and Techniques, 3rd edition."
+    yield "han-kamber", state, About("", notes, credit, view="weights", digits=3)
+
+    layers = [([[0.15, 0.25], [0.20, 0.30]], [0.35, 0.35]), ([[0.40, 0.50], [0.45, 0.55]], [0.60, 0.60])]
+    data = patterns([[0.05, 0.10]], [[0.01, 0.99]])
+    state = given(data, layers, learn_biases=False, stop_at=0.001, epochs=2000)
+    notes = (
+        "h₁ feeds both outputs, so ∂E/∂h₁ = 0.03635 is a sum of two terms. All derivatives are taken before "
+        "any weight moves; one update then lowers E from 0.29837 to 0.29103. "
+        "The biases are frozen, as in the original. Its δ is ∂E/∂net; most books' δ has the other sign."
+    )
+    credit = "Numbers from Matt Mazur, A Step by Step Backpropagation Example (2015)."
+    yield "mazur", state, About("", notes, credit, view="weights", digits=5)
+
+    layers = [([[0.6, -0.4], [0.2, 0.8]], None), ([[0.7, -0.5], [-0.3, 0.9]], None)]
+    state = given(patterns([[1, 0.5]], [[0.9, 0.1]]), layers, stop_at=0.001)
+    notes = (
+        "The rule as many course notes derive it: with no biases, each net input is only a weighted sum. "
+        "An output weight reaches one output, and a hidden weight reaches both: "
+        "click one of each and compare their paths. The δ of most notes is −∂E/∂net."
+    )
+    yield "no-biases", state, About("", notes, view="weights")
+
+    hidden = ([[0.432171, -0.038413], [0.448781, 0.036489]], [-0.27659, -0.4025])
+    layers = [hidden, ([[0.27208], [0.081714]], [0.2793])]
+    state = given(parity(2), layers, momentum=0.9, stop_at=0.02, epochs=3000)
+    notes = (
+        "E sits on a plateau until about epoch 200, then falls under 0.02 after 288 updates. The handbook's "
+        "sum of squares is 2E (1.0507 at the start), and its δ is −∂E/∂net. Reset and set the momentum to 0: "
+        "the same start takes six times as long. Then try a rate of 20."
+    )
+    credit = "Numbers from McClelland and Rumelhart, Explorations in Parallel Distributed Processing."
+    yield "pdp-xor", state, About("", notes, credit, view="output")
+
+
+def classics():
+    notes = (
+        "No straight line separates these classes. Step through a pattern, then train: E waits on a plateau "
+        "before it falls. In the hidden space, the two hidden nodes move the four patterns "
+        "until a straight line does separate them."
+    )
+    yield "xor", drawn(parity(2), (2,), stop_at=0.005, epochs=2000), About("", notes, view="output")
+
+    state = drawn(parity(3), (4,), init=1.0, seed=4, stop_at=0.01, epochs=2000)
+    notes = (
+        "The target is 1 when an odd number of inputs are on, so changing any one input changes the answer. "
+        "No input says anything by itself, and E waits on a plateau until the hidden nodes combine them."
+    )
+    yield "parity", state, About("", notes, RUMELHART, view="hidden-values")
+
+    state = drawn(patterns(np.eye(8), np.eye(8)), (3,), batch=1, shuffle=True, seed=3, stop_at=0.03)
+    notes = (
+        "Each of eight patterns must be copied to the outputs through only three hidden nodes. "
+        "Watch the hidden values: rounded to 0 or 1, they become the eight three-bit codes, "
+        "which nobody gave the network. Other starts also use values in between."
+    )
+    yield "encoder", state, About("", notes, RUMELHART, view="hidden-values")
+
+    mirror = truth_table(6, lambda row: row == row[::-1])
+    state = drawn(mirror, (2,), rate=0.05, seed=2, stop_at=0.05, epochs=3000)
+    notes = (
+        "Is the input the same backwards? After a long plateau, weights at mirrored places end equal and "
+        "opposite, with sizes in the ratio 1 : 2 : 4. Only a symmetric input makes them cancel; "
+        "any other turns on one hidden node, which turns the output off."
+    )
+    yield "symmetry", state, About("", notes, RUMELHART, view="weights")
+
+    state = drawn(generate("circles", 100, 0.1, 1), (4,), "tanh", rate=0.01, init=1.0, stop_at=0.1)
+    notes = (
+        "Each hidden node draws one straight line across the plane. "
+        "The output node adds the four of them up into a closed boundary around the inner class."
+    )
+    yield "circles", state, About("", notes, view="output")
+
+    data = generate("spirals", 120, 0.05, 1)
+    state = drawn(data, (8, 8), "tanh", rate=0.008, init=1.0, stop_at=0.1, epochs=3000)
+    notes = (
+        "The first hidden layer draws straight lines, and the second bends them into pieces of a spiral. "
+        "Watch the boundary wind between the arms until every point is right."
+    )
+    yield "spirals", state, About("", notes, view="output")
+
+    data = generate("sine", 25, 0, 1)
+    state = drawn(data, (5,), "tanh", "linear", rate=0.004, init=1.0, stop_at=0.005, epochs=3000)
+    notes = (
+        "Each hidden node is one smooth step, and the linear output adds the five of them up into a sine. "
+        "With enough nodes, such a sum comes as close as you like to any continuous curve on an interval: "
+        "universal approximation. With one node it cannot."
+    )
+    yield "sine", state, About("", notes, view="output")
+
+    iris = load_iris()
+    data = labelled(iris, [name.removesuffix(" (cm)") for name in iris.feature_names], "species")
+    notes = (
+        "Four measurements of 150 flowers, standardised, and one output for each species. Setosa is learned "
+        "first. The few mistakes that remain are between versicolor and virginica, which overlap."
+    )
+    credit = "Data: Edgar Anderson and R. A. Fisher (1936), from scikit-learn's copy. UCI, CC BY 4.0."
+    yield "iris", drawn(data, (4,), rate=0.005, stop_at=2.4), About("", notes, credit, view="confusion")
+
+    digits = load_digits()
+    data = labelled(digits, digits.feature_names, "digit", image=(8, 8))
+    state = drawn(data, (16,), "tanh", rate=0.0005, init=0.1, stop_at=12.0)
+    notes = (
+        "1,797 digits of 8×8 pixels. Each picture is one hidden node's 64 weights: watch noise turn into "
+        "strokes and blobs. Over 99% of the training digits end up right. Hold out a fifth of the rows "
+        "to see that unseen digits do a little worse."
+    )
+    credit = "Data: E. Alpaydin and C. Kaynak (1998), from scikit-learn's copy. UCI, CC BY 4.0."
+    yield "digits", state, About("", notes, credit, view="pictures")
+
+
+def failures():
+    notes = (
+        "With no hidden layer the boundary is one straight line, and no line separates XOR. "
+        "The best that training can do is to answer 0.5 everywhere, so E stays at 0.5."
+    )
+    cures = (cure("Add a hidden layer", hidden=(2,)),)
+    yield "no-hidden-layer", drawn(parity(2), (), stop_at=0.005), About("", notes, "", cures, "output")
+
+    layers = [(np.zeros((2, 2)), [0, 0]), (np.zeros((2, 1)), [0])]
+    notes = (
+        "Hidden nodes that start identical get identical derivatives, so they stay identical. "
+        "Here it is worse: ∂E/∂h is 0 behind zero weights, and the four patterns' other derivatives cancel. "
+        "Nothing moves, and E stays at 0.5."
+    )
+    state = given(parity(2), layers, momentum=0.9, stop_at=0.005)
+    yield "zero-weights", state, About("", notes, "", (cure("Draw random weights", seed=1),), "weights")
+
+    notes = (
+        "The XOR lesson from other starting weights. E falls, then stops at a third. Three patterns land on "
+        "nearly the same hidden values, where the sigmoids are flat, so little gradient is left to part "
+        "them. Try 100 starts: about nine in ten succeed."
+    )
+    state = drawn(parity(2), (2,), seed=5, stop_at=0.005, epochs=1500)
+    yield "stuck", state, About("", notes, "", (cure("Draw new weights", seed=1),), "hidden-space")
+
+    data = generate("sine", 25, 0, 1)
+    state = drawn(data, (5,), "tanh", "linear", momentum=0.0, rate=0.04, init=1.0, seed=2, stop_at=0.1)
+    notes = (
+        "Each update jumps across the valley and lands as high on the other side, so E bounces and the "
+        "fitted curve never settles. Half the rate learns the sine. At a rate of 0.08 each jump is longer "
+        "than the last, until the numbers overflow."
+    )
+    yield "high-rate", state, About("", notes, "", (cure("Halve the rate", rate=0.02),), "output")
+
+    data = patterns([[1, 0.9], [0.9, 1]], [[0.5], [-0.5]])
+    state = given(data, [([[-2], [4]], None)], "linear", rate=0.55, stop_at=0.001, epochs=200)
+    notes = (
+        "Two weights, so this is the whole error surface: a long, narrow ravine. The rate is as high as its "
+        "steep walls allow, so the path zigzags across and creeps along the floor. Momentum cancels the "
+        "zigzag and builds up speed along the floor: over five times fewer epochs."
+    )
+    yield "ravine", state, About("", notes, "", (cure("Add momentum", momentum=0.9),), "surface")
+
+    state = drawn(generate("circles", 100, 0.1, 1), (4,) * 4, rate=0.01, stop_at=0.1)
+    notes = (
+        "Going back, each sigmoid layer multiplies the derivatives by small weights and a slope of at most "
+        "¼. The first layer gets under a hundredth of what the last gets, and E does not move. "
+        "The slope of tanh reaches 1, and the same weights then learn."
+    )
+    cures = (cure("Use tanh", activation="tanh"),)
+    yield "vanishing-gradients", state, About("", notes, "", cures, "gradients")
+
+    data = generate("sine", 30, 0.3, 2).with_held_out(0.5)
+    state = drawn(data, (8, 8), "tanh", "linear", rate=0.007, init=1.5, epochs=1500)
+    notes = (
+        "Fifteen noisy points of a sine train a network of 97 weights, and fifteen more are held out. "
+        "Both errors fall at first. Then the curves part: the fit bends to pass through the noise, "
+        "and the held-out error more than doubles. Weight decay keeps the fit smooth."
+    )
+    yield "overfitting", state, About("", notes, "", (cure("Add weight decay", decay_rate=0.05),), "output")
+
+
+def main():
+    made = {name: rest for group in (worked_examples, classics, failures) for name, *rest in group()}
+    for lesson in lessons():
+        state, about = made[lesson.name]
+        save(Document.of(state, replace(about, title=lesson.title)), lesson.path)
+
+
+if __name__ == "__main__":
+    main()
