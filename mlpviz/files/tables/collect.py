@@ -1,0 +1,245 @@
+"""Gathers rows into a Table, and sets aside what is not part of it: titles, comments, totals."""
+
+import re
+from array import array
+from collections import deque
+from collections.abc import Iterator, Sequence
+from itertools import chain
+
+import numpy as np
+
+from mlpviz.engine.base import InputError, Job
+from mlpviz.engine.limits import check_table
+from mlpviz.files.tables.background import in_background
+from mlpviz.files.tables.header import filled, find_start, guess_header, lacks_corner, usual_length
+from mlpviz.files.tables.spelling import SHEET_ERRORS, any_number, is_text
+from mlpviz.files.tables.table import END, Cells, Progress, Row, Source, Table, capital, counted, listed
+
+HEAD_ROWS = 100
+_SLICE_CELLS = 15_000
+_TOTAL = re.compile(r"((grand |sub-?)?totals?|sum|summe|gesamt|totale|totaal|somme|Σ):?", re.IGNORECASE)
+_STATISTIC = re.compile(
+    r"(mean|average|avg|median|min|max|count|sd|std|stdev|mittelwert)[.:]?", re.IGNORECASE
+)
+
+
+def check_size(source: Source, rows: int, columns: int) -> None:
+    try:
+        check_table(rows, columns)
+    except InputError as error:
+        raise source.error(str(error)) from None
+
+
+def collect(source: Source, rows: Iterator[tuple[int, Row]], count: int, progress: Progress) -> Job[Table]:
+    """`count` is about how many lines there are."""
+    sample: list[tuple[int, Row]] = []
+    remarks = 0
+    for line, row in rows:
+        check_size(source, 0, len(row))
+        if any(row := [cell.strip() for cell in row]):
+            sample.append((line, row))
+            remarks += row[0].startswith("#") and remarks < 1000
+        if len(sample) - remarks == HEAD_ROWS:
+            break
+        if line % 200 == 0 or len(row) > 50:
+            yield
+    if not sample:
+        raise source.error("there is nothing in it.")
+    gatherer = yield from in_background(lambda: _Gatherer(source, sample))
+    check_size(source, count - gatherer.body[0][0] - 1, filled(gatherer.body[0][1]))
+    work = 0
+    for line, row in chain(gatherer.body, rows):
+        gatherer.add(line, row)
+        if (work := work + len(row) + 10) > _SLICE_CELLS:
+            work = 0
+            check_size(source, len(gatherer.lines) - 1, len(gatherer.parts))
+            if len(gatherer.waiting) >= 50:
+                yield from gatherer.pack()
+            if progress:
+                progress(min(line / max(count, 1), 1.0))
+            yield
+    return (yield from gatherer.finish())
+
+
+class _Gatherer:
+    """Learns the table's layout from its first rows, then takes each row as it comes."""
+
+    def __init__(self, source: Source, sample: list[tuple[int, Row]]) -> None:
+        self.source = source
+        self.lines = array("q")
+        self.waiting: list[Row] = []
+        self.head: list[Row] = []
+        self.tail: deque[Row] = deque(maxlen=8)
+        self.odd: dict[int, str] = {}
+        self.unread: list[int] = []  # lines of titles and comments
+
+        plain = [row for _, row in sample if not row[0].startswith("#")]
+        # Where all but a header start with #, these are colours or ranks.
+        self.hash_is_data = source.delimiter is None or (
+            len(plain) < 2 and not any(map(_holds_number, plain))
+        )
+        self.starts_with_number = 2 * sum(any_number(row[0]) is not None for row in plain) > len(plain)
+        rows = [row for _, row in sample] if self.hash_is_data else plain
+        data = rows[len(rows) // 3 :]
+        # Tabs that line columns up come in runs, which leave each row a different number of empty cells.
+        self.squeeze = source.delimiter == "\t" and len({*map(len, data)}) > 1 == len({*map(filled, data)})
+        self.squeeze = self.squeeze and any("" in row[: filled(row)] for row in data)
+        if self.squeeze:
+            sample = [(line, [cell for cell in row if cell]) for line, row in sample]
+            data = [[cell for cell in row if cell] for row in data]
+        self.usual = usual_length(data) if max(map(filled, data)) > 1 else max(map(len, data))
+        # Rows may differ in how many empty cells trail them.
+        self.least = min(self.usual, max(map(_extent, data)))
+        self.body = sample if source.declared is not None else self._trim(sample)
+        first = self.body[0][1]
+        self.header = guess_header([row for _, row in self.body if not self._is_comment(row) or row is first])
+        if source.declared is not None:
+            self.header = True, True
+        self.width = len(first) if self.header[0] and len(first) < self.least else max(len(first), self.usual)
+        self.parts: list[list[str]] = [[] for _ in range(self.width)]
+
+    def _is_comment(self, row: Row) -> bool:
+        cell = row[0].lstrip()
+        if cell.startswith("```"):
+            return True
+        if self.hash_is_data or not cell.startswith("#") or cell in SHEET_ERRORS:
+            return False
+        return len(row) != self.usual or self.starts_with_number or cell[1:2] in ("", " ")
+
+    def _trim(self, sample: list[tuple[int, Row]]) -> list[tuple[int, Row]]:
+        """Drop what stands above the table."""
+        kept = [(line, row) for line, row in sample if not self._is_comment(row)] or sample
+        rows = [row for _, row in kept]
+        start, stop = find_start(rows, is_spaced=self.source.delimiter == " ")
+        line, first = kept[start]
+        rest = [entry for entry in sample if entry[0] > kept[stop - 1][0]]
+        above = [entry for entry in sample if entry[0] < line and entry[1][0].startswith("#")]
+        if lacks_corner(first, rows[stop:]):
+            first = ["", *first]
+        elif above and (names := self._commented_header(above[-1][1], rows[start:])):
+            rest = [kept[start], *rest]
+            line, first = above[-1][0], names
+        used = {line, *(number for number, _ in rest)}
+        self.unread = [number for number, _ in sample if number not in used]
+        return [(line, first), *rest]
+
+    def _commented_header(self, comment: Row, rows: Sequence[Row]) -> Row | None:
+        """NumPy writes a header as "# x y", and "#" is also a name for a column of row numbers."""
+        names = [comment[0].lstrip("# ") or "#", *comment[1:]]
+        if len(names) == self.usual + 1 and names[0] == "#":
+            names = names[1:]
+        fits = len(names) == self.usual and not guess_header(rows)[0] and guess_header([names, *rows])[0]
+        return names if fits else None
+
+    def add(self, line: int, row: Row) -> None:
+        if not any(map(str.strip, row)):
+            return
+        if self.lines and row[0][:1] in "#` " and self._is_comment(row):
+            self.unread.append(line)
+            return
+        if len(row) != self.width:
+            row = self._fit(line, row)
+        if self.lines and self.header[0] and row[0].strip() == self.head[0][0] and self._is_header(row):
+            self.odd[len(self.lines)] = "it repeats the header"
+        if self.width == 1 and self.lines and self.source.declared is None:
+            # In a single column, an empty line is a missing value.
+            for blank in range(max([self.lines[-1], *self.unread[-1:]]) + 1, line):
+                self._keep(blank, [""])
+        self._keep(line, row)
+
+    def _is_header(self, row: Row) -> bool:
+        return self.width > 1 and [cell.strip() for cell in row] == self.head[0] and not _holds_number(row)
+
+    def _keep(self, line: int, row: Row) -> None:
+        if len(self.head) < HEAD_ROWS:
+            self.head.append([cell.strip() for cell in row])
+        self.lines.append(line)
+        self.waiting.append(row)
+        self.tail.append(row)
+
+    def _fit(self, line: int, row: Row) -> Row:
+        row = [cell.strip() for cell in row]
+        if self.squeeze or (self.source.delimiter == "\t" and _extent(row) > self.width == filled(row)):
+            row = [cell for cell in row if cell]
+        if _extent(row) > self.width:
+            if (
+                self.source.delimiter != " "
+                or _holds_number(row[:1] + row[-1:])
+                or not self.starts_with_number
+            ):
+                model = (
+                    f"the header on line {self.body[0][0]} has" if self.header[0] else "the other rows have"
+                )
+                raise self.source.error(
+                    f"it has {_extent(row)} cells, but {model} {self.width}. Put quotes round a cell that "
+                    "holds the separator, or # before a line that is not part of the table.",
+                    line,
+                )
+            row = [" ".join(row)]  # a sentence among spaced numbers
+        if len(row) < min(self.least, self.width):
+            # Nothing says which cell is lost, so those that follow it may be in the wrong columns.
+            self.odd[len(self.lines)] = f"it has {counted(len(row), 'cell')}, not {self.width}"
+        return (row + [""] * self.width)[: self.width]
+
+    def pack(self) -> Job[None]:
+        for c, cells in enumerate(zip(*self.waiting, strict=True)):
+            self.parts[c].append(END.join(map(str.strip, cells)) + END)
+            if c % 400 == 399:
+                yield
+        self.waiting = []
+
+    def finish(self) -> Job[Table]:
+        yield from self.pack()
+        columns: dict[int, Cells] = {}
+        for place, parts in enumerate(self.parts):
+            packed = "".join(parts)
+            parts.clear()
+            if len(packed) > len(self.lines):
+                columns[place] = Cells(packed)
+            yield
+        self._mark_footer()
+        notes = list(self.source.notes)
+        if self.unread:
+            lines = f"{capital(self.source.line_word)}{'s' * (len(self.unread) > 1)} {listed(self.unread)}"
+            notes.append(f"{lines}: not read, as a title or comment.")
+        head = [[row[place] for place in columns] for row in self.head]
+        return Table(
+            self.source,
+            tuple(columns.values()),
+            np.array(self.lines, dtype=np.intp),
+            tuple(columns),
+            head,
+            *self.header,
+            self.odd,
+            tuple(notes),
+        )
+
+    def _mark_footer(self) -> None:
+        """Totals and remarks under the table."""
+        for index, row in zip(range(len(self.lines) - 1, 1, -1), reversed(self.tail), strict=False):
+            cells = [(c, cell.strip()) for c, cell in enumerate(row) if cell.strip()]
+            if not cells:
+                break
+            place, word = cells[0]
+            above = [other[place] for other in self.head[1 : min(index, HEAD_ROWS)]]
+            if word in above or not is_text(word):
+                break
+            # "average" could be a category, but not in a column of numbers or names, or beside a gap.
+            is_apart = len(set(above)) == len(above) or not any(map(is_text, above))
+            if _TOTAL.fullmatch(word) or (
+                _STATISTIC.fullmatch(word) and (is_apart or len(cells) < self.least)
+            ):
+                self.odd[index] = "it sums up the other rows"
+            elif len(cells) == 1 < filled(self.head[1]):
+                self.odd[index] = "it is a remark under the table"
+            else:
+                break
+
+
+def _extent(row: Row) -> int:
+    """The number of cells up to the last that is filled."""
+    return next((c for c in range(len(row), 0, -1) if row[c - 1]), 0)
+
+
+def _holds_number(row: Row) -> bool:
+    return any(any_number(cell) is not None for cell in row)

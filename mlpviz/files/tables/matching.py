@@ -1,0 +1,188 @@
+"""Finds a trained network's inputs in a new table."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from mlpviz.engine.base import Array, Job, Mask
+from mlpviz.engine.dataset import Dataset
+from mlpviz.engine.encoding import Column
+from mlpviz.files.tables.background import in_background
+from mlpviz.files.tables.categories import missing_texts, read_texts
+from mlpviz.files.tables.choices import Choices
+from mlpviz.files.tables.numbers import read_numbers
+from mlpviz.files.tables.spelling import MISSING_NUMBER, any_number, is_text, text_key
+from mlpviz.files.tables.table import Row, Table, counted, listed, quoted
+
+Layout = list[int | None]  # for each input, its column in the table, or None where that is empty
+
+
+@dataclass(frozen=True, eq=False)
+class Matched:
+    inputs: Array  # one row for each row of the table, coded like Dataset.inputs
+    usable: Mask  # False where a value is missing. Such a row of `inputs` is all zeros
+    notes: list[str]
+
+
+def match_inputs(table: Table, data: Dataset, choices: Choices = Choices()) -> Job[Matched]:  # noqa: B008
+    """Of `choices`, only the header and the decimal mark count."""
+    header = _has_header(table, data) if choices.header is None else choices.header
+    if len(table) == header:
+        raise table.source.error("there are no rows of data in it.")
+    notes = list(table.notes)
+    names = table.names(header)
+    by_name = _by_name(names, data.input_columns)
+    is_named = any(column.name and _number(column) is None for column in data.input_columns)
+    if header and is_named:
+        lost = [quoted(c.name) for c, found in zip(data.input_columns, by_name, strict=True) if found is None]
+        if lost:
+            raise table.source.error(
+                f"the network needs the column{'s' * (len(lost) > 1)} {listed(lost)}, "
+                f"but the table has only {listed([*map(quoted, names)], 20)}."
+            )
+        layout = by_name
+    elif header and None not in by_name:
+        layout = by_name
+    else:
+        layout = yield from in_background(lambda: _by_position(table, data, table.head[header:][:30]))
+        if is_named or len(layout) != len(names):
+            places = listed([c + 1 for c in layout if c is not None], 14)
+            notes.append(f"The inputs are taken by position, from column{'s' * (len(layout) > 1)} {places}.")
+
+    rows = np.arange(len(table)) >= header
+    rows[list(table.odd_rows)] = False
+    numbers = yield from read_numbers(table, choices.decimal)
+    inputs, usable = np.zeros((len(table), len(layout))), rows.copy()
+    for k, (c, column) in enumerate(zip(layout, data.input_columns, strict=True)):
+        if c is None:
+            values = np.full(len(table), np.nan)
+        elif column.categories:
+            values = yield from _category_codes(table, c, names[c], column.categories, rows)
+        else:
+            notes += numbers[c].check(table, c, names[c], rows)
+            values = numbers[c].values
+        inputs[:, k] = values
+        usable &= ~np.isnan(values)
+        yield
+    inputs[~usable] = 0
+    if lines := table.lines[header:][~usable[header:]].tolist():
+        place = f"{table.source.line_word}{'s' * (len(lines) > 1)} {listed(lines)}"
+        notes.append(f"No answer for {counted(len(lines), 'row')} without all the inputs: {place}.")
+    return Matched(inputs[header:], usable[header:], notes)
+
+
+def _number(column: Column) -> int | None:
+    """The place, from 0, that a column had in a training table with no header."""
+    match = re.fullmatch(r"column ([1-9]\d{0,5})", column.name)
+    return int(match[1]) - 1 if match else None
+
+
+def _has_header(table: Table, data: Dataset) -> bool:
+    """The network's own names and categories say more than the table can by itself."""
+    first = {text_key(cell) for cell in table.head[0]}
+    names = {text_key(column.name) for column in data.input_columns if column.name}
+    categories = {text_key(name) for column in data.input_columns for name in column.categories or ()}
+    if table.source.declared is not None or (names and names <= first and not names <= categories):
+        return True
+    if any(map(is_text, (names & first) - categories)):
+        return True
+    return table.has_header and not (first & categories)
+
+
+def _by_name(names: Sequence[str], columns: Sequence[Column]) -> Layout:
+    """The exact name, else one in another letter case, else one with other signs between its words."""
+    layout: Layout = [None] * len(columns)
+    for key in (str, text_key, lambda name: re.sub(r"[ _.-]", "", text_key(name))):
+        free: dict[str, list[int]] = {}
+        for c in set(range(len(names))) - set(layout):
+            free.setdefault(key(names[c]), []).append(c)
+        for k, column in enumerate(columns):
+            if layout[k] is None and len(free.get(key(column.name), ())) == 1:
+                layout[k] = free.pop(key(column.name))[0]
+    return layout
+
+
+def _by_position(table: Table, data: Dataset, sample: list[Row]) -> Layout:
+    count, width = len(data.input_columns), len(table.columns)
+    # An empty column is either a gap between the columns or an input that no row has.
+    spread: Layout = [
+        table.places.index(p) if p in table.places else None for p in range(table.places[-1] + 1)
+    ]
+    packed: Layout = list(range(width))
+    options = [
+        ([slots[p] for p in inputs], [slots[p] for p in targets])
+        for slots in ([packed] if spread == packed else [spread, packed])
+        for inputs, targets in _layouts(data, len(slots))
+    ]
+    if not options:
+        names = [column.name for column in data.input_columns if column.name]
+        needs = counted(count, "input") + (f" ({listed(names)})" if names else "")
+        raise table.source.error(f"it has {counted(width, 'column')}, but the network needs {needs}.")
+    if len(options) == 1:
+        return options[0][0]
+    ranges = [(cells.min(axis=0), cells.max(axis=0)) for cells in (data.inputs, data.targets)]
+
+    def misfit(option: tuple[Layout, Layout]) -> int:
+        return sum(
+            _misfit([row[c] for row in sample], column, low, high) if c is not None else len(sample) // 2
+            for layout, columns, limits in zip(
+                option, (data.input_columns, data.target_columns), ranges, strict=True
+            )
+            for c, column, low, high in zip(layout, columns, *limits, strict=False)
+        )
+
+    return min(options, key=misfit)[0]
+
+
+def _layouts(data: Dataset, width: int) -> list[tuple[list[int], list[int]]]:
+    """Where the inputs and targets could lie among `width` columns, the likeliest first."""
+    count, outputs = len(data.input_columns), len(data.target_columns)
+    if width <= count:
+        return [(list(range(count)), [])] if width == count else []
+    own = [place for column in data.input_columns if (place := _number(column)) is not None]
+    own_targets = [place for column in data.target_columns if (place := _number(column)) is not None]
+    layouts: list[tuple[list[int], list[int]]] = []
+    if len(own) == count:  # the training table's layout, with its targets or without
+        if width > max(own + own_targets):
+            return [(own, own_targets)]
+        without = [place - sum(target < place for target in own_targets) for place in own]
+        if width > max(without):
+            layouts.append((without, []))
+    places = list(range(width))
+    if width - count in (outputs, outputs + 1):  # with the targets, and perhaps a row number before all
+        rest = places[width - count - outputs :]
+        starts = range(count, -1, -1) if count < 50 else (count, 0)
+        layouts += [(rest[:s] + rest[s + outputs :], rest[s : s + outputs]) for s in starts]
+    if width == count + 1:
+        layouts.append((places[1:], []))
+    return layouts
+
+
+def _misfit(cells: list[str], column: Column, low: float, high: float) -> int:
+    """How many of these cells are unlike any that the column held in training."""
+    cells = [cell for cell in cells if cell not in MISSING_NUMBER]
+    if column.categories:
+        known = set(map(text_key, column.categories))
+        return sum(text_key(cell) not in known for cell in cells)
+    margin = (high - low) / 2
+    values = map(any_number, cells)
+    return sum(3 if value is None else not low - margin <= value <= high + margin for value in values)
+
+
+def _category_codes(table: Table, column: int, name: str, known: Sequence[str], rows: Mask) -> Job[Array]:
+    texts = yield from read_texts(table.columns[column], len(table))
+    exact = {category: float(k) for k, category in enumerate(known)}
+    loose = {text_key(category): k for category, k in exact.items()}
+    missing = missing_texts(Choices(), known)
+    codes = np.full(len(texts.spellings) + 1, np.nan)
+    for code in np.flatnonzero(texts.counts(rows)).tolist():
+        cell = texts.spellings[code]
+        if cell not in missing:
+            if (index := exact.get(cell, loose.get(text_key(cell)))) is None:
+                line = int(table.lines[(rows & (texts.codes == code)).argmax()])
+                seen = listed([*map(quoted, known)])
+                raise table.source.error(f"the network has not seen {quoted(cell)}, only {seen}.", line, name)
+            codes[code] = index
+    return codes[np.minimum(texts.codes, len(texts.spellings))]

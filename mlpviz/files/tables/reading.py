@@ -1,0 +1,232 @@
+"""From a Table to the patterns that a network learns."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mlpviz.engine.base import Array, Job, Mask
+from mlpviz.engine.dataset import Dataset
+from mlpviz.engine.encoding import Column
+from mlpviz.engine.limits import MAX_CELLS, MAX_COLUMNS
+from mlpviz.files.tables.categories import MAX_CATEGORIES, encode
+from mlpviz.files.tables.choices import Choices
+from mlpviz.files.tables.roles import FEW, Field, Survey, survey
+from mlpviz.files.tables.spelling import number_name
+from mlpviz.files.tables.table import Progress, Table, capital, counted, label, listed, quoted
+
+
+class Skipped(NamedTuple):
+    line: int
+    cause: str
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    table: Table
+    survey: Survey
+    data: Dataset  # not scaled
+    skipped: list[Skipped]
+    notes: list[str]  # what the user must be told
+
+    @property
+    def fields(self) -> list[Field]:
+        """Every column, with its name, role and kind."""
+        return self.survey.fields
+
+    @property
+    def task(self) -> str:
+        return "regression" if self.data.threshold is None else "classes"
+
+    def summary(self) -> dict[str, Any]:
+        data = self.data
+        means = zip(data.input_columns, data.inputs.mean(axis=0).tolist(), strict=True)
+        return {
+            "rows": len(data),
+            "skipped": len(self.skipped),
+            "inputs": [column.name for column in data.input_columns],
+            "targets": [column.name for column in data.target_columns],
+            "classes": data.class_names,
+            "means": {column.name: mean for column, mean in means if column.categories is None},
+            "ignored": [field.name for field in self.survey.having("ignored")],
+            "notes": self.notes,
+        }
+
+    def contents(self) -> list[str]:
+        """For each column of the table, a few words on what is made of it."""
+        columns = {column.name: column for column in self.data.input_columns + self.data.target_columns}
+        words = []
+        for field in self.fields:
+            if field.role == "ignored":
+                words.append(field.flaw or "")
+            elif names := columns[field.name].categories:
+                noun = "classes" if field.role == "target" else "categories" if names[1:] else "category"
+                words.append(f"{len(names)} {noun}: {listed(names, 6)}")
+            else:
+                words.append("numbers")
+        return words
+
+    def describe(self) -> str:
+        data, width = self.data, min(30, max(len(field.name) for field in self.fields))
+        lines = [
+            f"{self.table.name}: {self.survey.description}",
+            f"{counted(len(data), 'row')} used, {len(self.skipped):,} skipped. {capital(self.task)}: "
+            f"{counted(data.input_count, 'input node')}, {counted(data.output_count, 'output node')}.",
+            "",
+        ]
+        for field, content in zip(self.fields, self.contents(), strict=True):
+            lines.append(f"{field.index + 1:>4}  {field.name:<{width}}  {field.role:<7}  {content}".rstrip())
+        if self.notes:
+            lines += ["", *self.notes]
+        if self.skipped:
+            lines += ["", *self.skipped_lines(20)]
+        return "\n".join(lines)
+
+    def skipped_lines(self, most: int) -> list[str]:
+        word = capital(self.table.source.line_word)
+        more = [f"… and {len(self.skipped) - most:,} more."] if len(self.skipped) > most else []
+        return [f"{word} {line} is skipped: {cause}." for line, cause in self.skipped[:most]] + more
+
+
+def interpret(table: Table, choices: Choices = Choices(), progress: Progress = None) -> Job[Reading]:  # noqa: B008
+    found = yield from survey(table, choices, progress)
+    inputs, targets = found.having("input"), found.having("target")
+    notes = [*table.notes, *_layout_notes(table, found, choices)]
+    if not inputs or not targets:
+        cause = "one column is not enough" if len(found.fields) == 1 else "too few columns are in use"
+        raise table.source.error(" ".join([f"{cause}: a network needs an input and a target.", *notes]))
+    for field in inputs + targets:
+        if field.texts is None:
+            notes += field.numbers.check(table, field.index, field.name, found.rows)
+            yield
+    rows, skipped = yield from _usable_rows(table, found)
+    if skipped:
+        lines = f"{table.source.line_word}{'s' * (len(skipped) > 1)} {listed([s.line for s in skipped])}"
+        why = "" if found.odd_rows else " for missing values"
+        notes.append(f"{counted(len(skipped), 'row')} skipped{why}: {lines}.")
+
+    numbered = yield from _numbered_classes(table, targets, rows, choices)
+    parts = []
+    for fields in (inputs, targets):
+        cells, columns = np.empty((int(rows.sum()), len(fields))), []
+        for c, field in enumerate(fields):
+            column, cells[:, c] = _column(table, field, rows, field in numbered, choices, notes)
+            columns.append(column)
+            yield
+        parts.append((cells, tuple(columns)))
+    (x, input_columns), (d, target_columns) = parts
+    _check_nodes(table, len(x), input_columns + target_columns)
+    return Reading(table, found, Dataset(x, d, input_columns, target_columns), skipped, notes)
+
+
+def _layout_notes(table: Table, found: Survey, choices: Choices) -> list[str]:
+    notes = []
+    if choices.header is None and not table.header_is_clear:
+        taken, other = ("column names", "data") if found.header else ("data", "column names")
+        first = (
+            f"{capital(table.source.line_word)} {table.lines[0]} ({listed([*map(quoted, table.head[0])], 4)})"
+        )
+        notes.append(f"{first} is read as {taken}. If it holds {other}, change the header setting.")
+    flawed = [field for field in found.having("ignored") if not field.is_chosen]
+    notes += [f"{capital(label(field.name))} is left out: {field.flaw}." for field in flawed]
+    first_field = found.fields[0]
+    if not found.header and first_field.role == "input" and first_field.texts is None:
+        values = first_field.numbers.values[found.rows][:1000]
+        if (
+            np.all((values >= 1000) & (values == np.round(values)))
+            and len(set(values)) > 0.8 * len(values) > 20
+        ):
+            notes.append("Column 1 is used as an input, but may be an id. If so, ignore it.")
+    return notes
+
+
+def _usable_rows(table: Table, found: Survey) -> Job[tuple[Mask, list[Skipped]]]:
+    """Only the columns in use can cost a row."""
+    rows, reasons = found.rows.copy(), np.full(len(table), None, dtype=object)
+    reasons[list(found.odd_rows)] = list(found.odd_rows.values())
+    used = [field for field in found.fields if field.role != "ignored"]
+    for field in used:
+        reasons[rows & field.missing] = f"{label(field.name)} has no value"
+        rows &= ~field.missing
+        yield
+    if not rows.any():
+        worst = max(used, key=lambda field: int(field.missing.sum()))
+        raise table.source.error(f"every row has a missing value, most often in {label(worst.name)}.")
+    lost = np.flatnonzero(~rows)[int(found.header) :]
+    skipped: list[Skipped] = []
+    for start in range(0, len(lost), 5000):
+        part = lost[start : start + 5000]
+        skipped += map(Skipped, table.lines[part].tolist(), reasons[part])
+        yield
+    return rows, skipped
+
+
+def _numbered_classes(table: Table, targets: list[Field], rows: Mask, choices: Choices) -> Job[list[Field]]:
+    """The targets whose numbers stand for classes."""
+    numeric = [field for field in targets if field.texts is None]
+    if choices.task == "regression":
+        for field in targets:
+            if field.texts:
+                if np.isnan(field.numbers.values[rows]).any():
+                    raise table.source.error(
+                        "regression needs numbers, and it holds text.", column=field.name
+                    )
+                field.texts = None
+        return []
+    levels = []
+    for field in numeric:
+        levels.append(np.unique(field.numbers.values[rows]))
+        yield
+    if len(numeric) == len(targets) > 1 and all(np.isin(values, (0, 1)).all() for values in levels):
+        return []  # already one node for each class
+    count = int(rows.sum())
+    return numeric if choices.task == "classes" or all(_are_classes(x, count) for x in levels) else []
+
+
+def _are_classes(levels: Array, rows: int) -> bool:
+    """A few whole numbers that repeat or count up. Five rows of y = 3x are not five classes."""
+    if not 1 < len(levels) <= FEW or (levels != np.round(levels)).any():
+        return False
+    return rows >= 2 * len(levels) or bool((np.diff(levels) == 1).all()) or levels.tolist() == [-1, 1]
+
+
+def _column(
+    table: Table, field: Field, rows: Mask, is_numbered: bool, choices: Choices, notes: list[str]
+) -> tuple[Column, Array]:
+    if field.texts is None and not is_numbered:
+        return Column(field.name), field.numbers.values[rows]
+    cells = field.texts.codes[rows] if field.texts else field.numbers.values[rows]
+    levels = np.unique(cells)
+    if len(levels) > MAX_CATEGORIES:
+        cure = "Choose regression or another target." if field.role == "target" else "Ignore the column."
+        cause = f"it has more than {MAX_CATEGORIES:,} different values, which is too many categories. {cure}"
+        raise table.source.error(cause, column=field.name)
+    if field.texts is None:
+        names, values = tuple(map(number_name, levels)), np.searchsorted(levels, cells).astype(np.float64)
+    else:
+        declared = (table.source.declared or {}).get(table.places[field.index], ())
+        names, values, remarks = encode(field.texts, rows, field.name, choices.keep_case, declared)
+        notes += remarks
+        if not declared and not np.isnan(field.numbers.values[rows]).all():
+            notes.append(
+                f"{capital(label(field.name))} is read as categories: {listed([*map(quoted, names)])}."
+            )
+        if field.texts.where(frozenset({"NA"}))[~rows].any() and all(
+            len(x) == 2 and x.isupper() for x in names
+        ):
+            notes.append(f'In {label(field.name)}, "NA" is a missing value. If it is a category, keep NA.')
+    if field.role == "target" and len(names) == 1:
+        cause = f"every row in use has the class {quoted(names[0])}. Choose another target."
+        raise table.source.error(cause, column=field.name)
+    return Column(field.name, names), values
+
+
+def _check_nodes(table: Table, rows: int, columns: tuple[Column, ...]) -> None:
+    nodes = sum(column.width for column in columns)
+    if nodes > MAX_COLUMNS or rows * nodes > MAX_CELLS:
+        widest = max(columns, key=lambda column: column.width)
+        raise table.source.error(
+            f"with one node for each of its {widest.width:,} categories, {rows:,} rows need {nodes:,} nodes. "
+            f"The limits are {MAX_COLUMNS:,} nodes and {MAX_CELLS:,} cells. Ignore the column.",
+            column=widest.name,
+        )

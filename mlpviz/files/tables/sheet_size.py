@@ -1,0 +1,82 @@
+"""Measures a zipped workbook before it is loaded.
+
+The loader fills the whole rectangle around a sheet's cells, so a file of 2 kB can ask for 500 GB.
+"""
+
+import io
+import re
+from collections.abc import Iterator
+from typing import IO
+
+from mlpviz.engine.base import Job
+from mlpviz.engine.limits import MAX_CELLS, MAX_FILE_BYTES
+from mlpviz.files.tables.collect import check_size
+from mlpviz.files.tables.table import Source
+
+MAX_UNPACKED_BYTES = 2 * MAX_FILE_BYTES  # a spreadsheet takes up to 150 bytes of XML for each number
+_MAX_RATIO = 200  # real sheets unpack to between 5 and 100 times their size
+
+# Only cells with content count: an empty cell that is merely formatted closes its own tag.
+_XLSX_CELL = re.compile(rb""" r=["']([A-Z]{1,7})(\d{1,10})["'][^>/]*>""")
+_ODS_ROWS = re.compile(rb"""[^>]*number-rows-repeated=["'](\d{1,18})""")
+_ODS_COLUMNS = re.compile(rb"""number-columns-repeated=["'](\d{1,18})""")
+
+
+def check_workbook(content: bytes, name: str) -> Job[None]:
+    from zipfile import ZipFile
+
+    source = Source(name, "sheet")
+    with ZipFile(io.BytesIO(content)) as archive:
+        size = sum(part.file_size for part in archive.infolist())
+        if size > min(MAX_UNPACKED_BYTES, max(50_000_000, _MAX_RATIO * len(content))):
+            raise source.error(f"it unpacks to {size / 1e6:,.0f} MB, which is too large.")
+        for part in archive.namelist():
+            if part == "content.xml":
+                yield from _check_ods(archive.open(part), source)
+            elif part.startswith("xl/") and "sheet" in part.lower() and part.endswith(".xml"):
+                yield from _check_xlsx(archive.open(part), source)
+
+
+def _blocks(stream: IO[bytes], boundary: bytes) -> Iterator[bytes]:
+    """The stream in parts that begin with `boundary`. An empty part is a chance to yield."""
+    waiting: list[bytes] = []
+    while block := stream.read(250_000):
+        before, found, after = block.rpartition(boundary)
+        yield b"".join([*waiting, before]) if found else b""
+        waiting = [found, after] if found else [*waiting, after]
+    yield b"".join(waiting)
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("A") + 1) * 26**k for k, letter in enumerate(reversed(letters)))
+
+
+def _check_xlsx(stream: IO[bytes], source: Source) -> Job[None]:
+    height = width = 0
+    for block in _blocks(stream, b"<"):
+        if cells := _XLSX_CELL.findall(block):
+            columns, rows = zip(*cells, strict=True)
+            height = max(height, *map(int, set(rows)))
+            width = max(width, *map(_column_number, set(columns)))
+            check_size(source, height - 1, width)
+        yield
+
+
+def _check_ods(stream: IO[bytes], source: Source) -> Job[None]:
+    row_number = height = width = earlier_cells = 0
+    for block in _blocks(stream, b"<table:table-row"):
+        for row in block.split(b"<table:table-row")[1:]:
+            repeated = _ODS_ROWS.match(row)
+            row_number += int(repeated[1]) if repeated else 1
+            # Empty rows and cells that repeat to the sheet's edge are normal, and cost nothing.
+            if (last := row.rfind(b"office:value-type")) >= 0:
+                used = row[: row.find(b">", last)]
+                repeats = sum(int(count) - 1 for count in _ODS_COLUMNS.findall(used))
+                height, width = row_number, max(width, used.count(b"<table:table-cell") + repeats)
+                check_size(source, height - 1, width)
+                if earlier_cells + height * width > 2 * MAX_CELLS:
+                    raise source.error(f"its sheets have too many cells: the limit is {MAX_CELLS:,}.")
+            if b"</table:table>" in row:  # every sheet is loaded, so they add up
+                earlier_cells += height * width
+                row_number = height = width = 0
+        yield

@@ -1,0 +1,58 @@
+"""From a file or pasted text to a Table."""
+
+import re
+from functools import partial
+from pathlib import Path
+
+from mlpviz.engine.base import InputError, Job
+from mlpviz.engine.limits import MAX_FILE_BYTES
+from mlpviz.files.tables.arff_rows import arff_rows
+from mlpviz.files.tables.background import in_background
+from mlpviz.files.tables.collect import check_size, collect
+from mlpviz.files.tables.sheet_rows import sheet_rows
+from mlpviz.files.tables.table import Progress, Source, Table
+from mlpviz.files.tables.text_rows import count_lines, text_rows
+
+SUFFIXES = (".csv", ".tsv", ".txt", ".data", ".dat", ".tab", ".xlsx", ".xlsm", ".xls", ".ods", ".arff")
+
+_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_ARFF = re.compile(r"^[ \t]*@relation\s", re.IGNORECASE | re.MULTILINE)
+
+
+def read_table(path: Path, progress: Progress = None) -> Job[Table]:
+    """The content decides the format, not the suffix. `progress` is called with the share that is done."""
+    try:
+        size = path.stat().st_size
+        if size > MAX_FILE_BYTES:
+            limit = f"the limit is {MAX_FILE_BYTES / 1e6:,.0f} MB"
+            raise InputError(f"{path.name}: {size / 1e6:,.0f} MB is too large: {limit}.")
+        content = yield from in_background(path.read_bytes)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}.") from None
+    if content.startswith(_WORKBOOK_STARTS):
+        source, rows, count = yield from sheet_rows(content, path.name)
+        return (yield from collect(source, rows, count, progress))
+    check_size(Source(path.name, "text"), (yield from count_lines(content)) - 1, 1)
+    text = yield from in_background(partial(_decode, content, path.name))
+    del content
+    return (yield from parse_text(text, path.name, progress))
+
+
+def parse_text(text: str, name: str, progress: Progress = None) -> Job[Table]:
+    """`name` stands for the file in messages."""
+    text = text.removeprefix("\ufeff")
+    if re.match(r'\s*(\{\s*"|\[\s*[\[{]|<\?xml|<!doctype|<html|%PDF)', text[:200], re.IGNORECASE):
+        raise InputError(f"{name}: this is not a table of rows and columns. Save it as CSV or xlsx.")
+    count = yield from count_lines(text)
+    is_arff = _ARFF.search(text, 0, 200_000)
+    source, rows = yield from in_background(lambda: (arff_rows if is_arff else text_rows)(text, name))
+    return (yield from collect(source, rows, count, progress))
+
+
+def _decode(content: bytes, name: str) -> str:
+    from charset_normalizer import from_bytes
+
+    text = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if text is None:
+        raise InputError(f"{name}: this is neither a spreadsheet nor text in UTF-8, UTF-16 or Windows-1252.")
+    return str(text)

@@ -1,0 +1,111 @@
+"""Rows of delimited text."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+
+from mlpviz.engine.base import Job
+from mlpviz.files.tables.spelling import any_number, read_number
+from mlpviz.files.tables.table import END, Row, Source
+
+_LINE_END = re.compile(r"\r\n?|\n")
+_SEP_LINE = re.compile(r'"?sep=(.)"?[,;]*\s*', re.IGNORECASE)  # Excel's way to name the delimiter
+_SAMPLE_LINES = 60
+_SAMPLE_CHARACTERS = 20_000
+
+
+def count_lines(content: str | bytes) -> Job[int]:
+    feeds = returns = 0
+    for start in range(0, len(content), 4_000_000):
+        part = content[start : start + 4_000_000]
+        feeds += part.count("\n") if isinstance(part, str) else part.count(b"\n")
+        if not feeds:
+            returns += part.count("\r") if isinstance(part, str) else part.count(b"\r")
+        yield
+    return feeds or returns
+
+
+def lines_of(text: str) -> Iterator[str]:
+    start = 0
+    while start < len(text):
+        end = _LINE_END.search(text, start + 100_000)
+        stop = end.end() if end else len(text)
+        yield from io.StringIO(text[start:stop].replace(END, "").replace("\x1a", ""), newline=None)
+        start = stop
+
+
+def text_rows(text: str, name: str) -> tuple[Source, Iterator[tuple[int, Row]]]:
+    """Each row comes with the line on which it starts."""
+    first = list(islice(filter(str.strip, lines_of(text[:2_000_000])), 1000))
+    sample = [line for line in first if not line.lstrip().startswith(("#", "```"))] or first
+    named = _SEP_LINE.fullmatch(first[0]) if first else None
+    delimiter, quote = (named[1], '"') if named else _dialect(sample[:_SAMPLE_LINES])
+    source = Source(name, "text", delimiter)
+    return source, _rows(text, source, quote, skip_first=bool(named))
+
+
+def _dialect(lines: list[str]) -> tuple[str, str]:
+    from clevercsv import Detector
+
+    while len(lines) > 3 and sum(map(len, lines)) > _SAMPLE_CHARACTERS:
+        lines = lines[:-1]
+    lines = [line[:_SAMPLE_CHARACTERS].rstrip("\n") for line in lines]
+    # Judged by the later lines, which are data whatever stands above the table.
+    body = lines[len(lines) // 3 :]
+    delimiters = [mark for mark in ",;\t|" if 2 * sum(mark in line for line in body) >= max(len(body), 1)]
+    if "," in delimiters and _commas_are_decimal(lines, body):
+        delimiters.remove(",")
+    if "\t" in delimiters and all(_holds_spaced_numbers(line) for line in body):
+        delimiters.remove("\t")
+    dialect = Detector().detect("\n".join(body), delimiters=delimiters or [" "]) if body else None
+    quote = "'" if dialect and dialect.quotechar == "'" else '"'
+    if delimiters:
+        return dialect.delimiter if dialect and dialect.delimiter else delimiters[-1], quote
+    widths = Counter(len(line.split()) for line in body)
+    is_spaced = bool(body) and widths.most_common(1)[0][0] > 1 and any(any_number(x) is None for x in body)
+    return " " if is_spaced else "\t", quote
+
+
+def _commas_are_decimal(lines: list[str], body: list[str]) -> bool:
+    """As in "1,5 2,25", or in one column of such numbers under a name."""
+    words = [re.split(r"[;|\s]+", line.strip()) for line in body]
+    numbers = all(read_number(word, ",") for row in words for word in row if "," in word)
+    return numbers and (all(len(row) > 1 for row in words) or not all("," in line for line in lines))
+
+
+def _holds_spaced_numbers(line: str) -> bool:
+    """Whether tabs and spaces both separate cells."""
+    return any(
+        any_number(cell.strip()) is None and cell.split() and None not in map(any_number, cell.split())
+        for cell in line.split("\t")
+    )
+
+
+def _rows(text: str, source: Source, quote: str, skip_first: bool) -> Iterator[tuple[int, Row]]:
+    lines = lines_of(text)
+    if source.delimiter == " ":
+        lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
+    reader = csv.reader(lines, delimiter=source.delimiter or ",", quotechar=quote, skipinitialspace=True)
+    unclosed = f"a cell opens with {quote}, and its closing {quote} is missing."
+    line = 1
+    try:
+        for row in reader:
+            # A quoted cell may hold a line break, but a stray quote swallows whole rows.
+            if reader.line_num > line and _swallows_rows(row, reader.dialect.delimiter):
+                raise source.error(unclosed, line)
+            if skip_first and row:
+                skip_first = False
+            else:
+                yield line, row
+            line = reader.line_num + 1
+    except csv.Error:
+        raise source.error(f"a cell is too long, or {unclosed}", line) from None
+
+
+def _swallows_rows(row: Row, delimiter: str) -> bool:
+    return any(
+        cell.partition("\n")[2].count(delimiter) >= max(len(row) - 1, 1) for cell in row if "\n" in cell
+    )
