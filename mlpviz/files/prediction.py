@@ -29,7 +29,7 @@ def predicting(state: State, inputs: Array | None = None, usable: Mask | None = 
         yield
     with np.errstate(all="ignore"):
         outputs = data.decode(nodes)
-    answered = np.isfinite(outputs).all(axis=1) & (True if usable is None else usable)
+    answered = np.asarray(np.isfinite(outputs).all(axis=1) & (True if usable is None else usable))
     labels = None
     if names := data.class_names:
         labels = [

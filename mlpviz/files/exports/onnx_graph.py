@@ -20,11 +20,11 @@ _FUNCTIONS = {
 }
 # The operator of each derived input, and the input columns that it takes.
 _DERIVED = {
-    "x1^2": ("Mul", 0, 0),
-    "x2^2": ("Mul", 1, 1),
-    "x1*x2": ("Mul", 0, 1),
-    "sin(x1)": ("Sin", 0),
-    "sin(x2)": ("Sin", 1),
+    "x1^2": ("Mul", [0, 0]),
+    "x2^2": ("Mul", [1, 1]),
+    "x1*x2": ("Mul", [0, 1]),
+    "sin(x1)": ("Sin", [0]),
+    "sin(x2)": ("Sin", [1]),
 }
 
 
@@ -93,7 +93,7 @@ def _encoded(graph: _Graph, data: Dataset) -> str:
         indices = [graph.constant(f"column_{c + 1}", np.array([c], dtype=np.int64)) for c in range(2)]
         columns = [graph.apply("Gather", values, index, axis=1) for index in indices]
         recipes = [_DERIVED[key] for key in data.derived]
-        extra = [graph.apply(recipe[0], *(columns[c] for c in recipe[1:])) for recipe in recipes]
+        extra = [graph.apply(operator, *(columns[c] for c in operands)) for operator, operands in recipes]
         values = graph.apply("Concat", values, *extra, axis=1)
     if data.scaling:
         values = graph.apply("Sub", values, graph.constant("input_mean", data.scaling.inputs.mean))

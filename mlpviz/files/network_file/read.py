@@ -1,6 +1,7 @@
 """A document from a parsed file. Whatever would go wrong later is refused here."""
 
 from dataclasses import fields, replace
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from mlpviz.engine.base import InputError, finish
 from mlpviz.engine.change import Change, Cure
 from mlpviz.engine.dataset import Dataset
+from mlpviz.engine.encoding import DERIVED
 from mlpviz.engine.limits import check_number
 from mlpviz.engine.network import Network
 from mlpviz.engine.state import Moment, State
@@ -139,14 +141,21 @@ def _run(stored: schema.Run, number: int) -> Run:
 
 
 def _cure(stored: schema.Cure, number: int) -> Cure:
-    place, known = f"cures, cure {number}, change", [field.name for field in fields(Change)]
-    for key in stored.change:
+    return Cure(stored.label, read_change(stored.change, f"cures, cure {number}, change"))
+
+
+def read_change(keys: dict[str, Any], place: str) -> Change:
+    known = [field.name for field in fields(Change)]
+    for key in keys:
         if key not in known:
             raise InputError(f"{place}: {unknown_key(key, known)}")
     try:
-        return Cure(stored.label, msgspec.convert(stored.change, Change))
+        change = msgspec.convert(keys, Change)
     except msgspec.ValidationError as error:
         raise mismatch(error, place) from None
+    if not set(change.derived or ()) <= DERIVED.keys():
+        raise InputError(f"{place}.derived: Choose from {', '.join(DERIVED)}.")
+    return change
 
 
 def _place(stored: schema.Place, state: State) -> Place:

@@ -1,0 +1,140 @@
+"""The Python API. A document never changes: `train` returns a new one. See docs/python-api.md."""
+
+import os
+import warnings
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+from mlpviz.cli.window import open_window
+from mlpviz.engine import backprop
+from mlpviz.engine import score as scoring
+from mlpviz.engine.base import InputError, finish
+from mlpviz.engine.change import Change, apply_change
+from mlpviz.engine.settings import Settings
+from mlpviz.engine.state import State
+from mlpviz.files import from_python, network_file
+from mlpviz.files.network_file.read import read_change
+from mlpviz.files.prediction import Prediction, predicting
+from mlpviz.files.source import open_source, table_document
+from mlpviz.files.tables import Choices
+from mlpviz.files.unattended import check_pattern, one_thread, run_length, training
+from mlpviz.workbench.bench import Workbench
+from mlpviz.workbench.document import About, Document
+
+__all__ = [
+    "InputError",
+    "build",
+    "from_sklearn",
+    "load",
+    "predict",
+    "save",
+    "score",
+    "show",
+    "trace",
+    "train",
+]
+
+Columns = str | int | Sequence[str | int]
+
+
+def load(
+    source: str | os.PathLike[str], *, target: Columns = (), ignore: Columns = (), **choices: Any
+) -> Document:
+    """A .mlpviz file, a table or a lesson. Notes on how a table was read come as warnings."""
+    opened = open_source(os.fspath(source), Choices(_columns(target), _columns(ignore), **choices))
+    for note in opened.notes:
+        warnings.warn(note, stacklevel=2)
+    return opened.document
+
+
+def save(document: Document, path: str | os.PathLike[str]) -> None:
+    network_file.save(document, Path(path))
+
+
+def build(
+    inputs: ArrayLike,
+    targets: ArrayLike,
+    *,
+    weights: Sequence[ArrayLike] | None = None,
+    bias_values: Sequence[ArrayLike | None] | None = None,
+    classes: bool | None = None,
+    title: str = "",
+    **options: Any,
+) -> Document:
+    """An untrained network, set up as for a table or, with `weights`, exactly as typed."""
+    if weights is None:
+        if bias_values is not None:
+            raise InputError("bias_values needs weights.")
+        document = table_document(from_python.dataset(inputs, targets, classes), title)
+        return document.changed(_change(options))
+    network = from_python.typed_network(weights, bias_values)
+    state = State.fresh(network, from_python.dataset(inputs, targets, bool(classes)), Settings())
+    # With a seed, a change would draw new weights in place of the given ones.
+    given = {key: options.pop(key) for key in ("seed", "init") if key in options}
+    state = replace(state, settings=replace(state.settings, **given))
+    state, _ = apply_change(state, network, _change(options))
+    if state.network.sizes != network.sizes:
+        raise InputError("The weights do not fit the layers that are asked for.")
+    return Document.of(state, About(title))
+
+
+def from_sklearn(model: Any, inputs: ArrayLike, targets: ArrayLike) -> Document:
+    """A fitted MLPClassifier or MLPRegressor, with the patterns to step through."""
+    return Document.of(from_python.sklearn_state(model, inputs, targets))
+
+
+def train(
+    document: Document, epochs: int | None = None, *, stop_at: float | None = None, **options: Any
+) -> Document:
+    """As `mlpviz train` does, to the bit. Divergence gives a warning and the last finite weights."""
+    bench = Workbench(document.changed(_change(options)))
+    with one_thread():
+        stopped = finish(training(bench, run_length(bench.state.settings, epochs, stop_at)))
+    if stopped == "diverged":
+        warnings.warn(
+            f"Training diverged after {bench.state.epoch:,} epochs. Try a lower rate.", stacklevel=2
+        )
+    return bench.document
+
+
+def score(document: Document) -> scoring.Score:
+    """`.error`, `.accuracy`, `.test_error` and `.test_accuracy`."""
+    return finish(scoring.score(document.state.network, document.state.data))
+
+
+def trace(document: Document, pattern: int = 1) -> backprop.Trace:
+    """Every number of one pattern's forward and backward pass. Patterns count from 1, as on screen."""
+    state = document.state
+    row = check_pattern(state.data, pattern)
+    return backprop.trace(state.network, state.data.x[row], state.data.d[row], state.settings.loss)
+
+
+def predict(document: Document, inputs: ArrayLike | None = None) -> Prediction:
+    """`.outputs` and `.labels` for rows in the data's own units, or for the document's own patterns."""
+    cells = None if inputs is None else from_python.input_cells(inputs, document.state.data.input_columns)
+    return finish(predicting(document.state, cells))
+
+
+def show(source: Document | str | os.PathLike[str] | None = None) -> None:
+    """Open the window, and return when it is closed."""
+    if source is None or isinstance(source, Document):
+        open_window(source)
+    else:
+        opened = open_source(os.fspath(source))
+        open_window(opened.document, opened.path, notes=opened.notes)
+
+
+def _columns(given: Columns) -> tuple[str, ...]:
+    return (str(given),) if isinstance(given, str | int) else tuple(map(str, given))
+
+
+def _change(options: dict[str, Any]) -> Change:
+    """Checked as a cure in a file is, so that a mistyped option is named and never passed over."""
+    plain = {key: value.tolist() if hasattr(value, "tolist") else value for key, value in options.items()}
+    if isinstance(plain.get("hidden"), int):
+        plain["hidden"] = (plain["hidden"],) if plain["hidden"] else ()
+    return read_change(plain, "options")

@@ -1,0 +1,72 @@
+"""The commands that write a file for another program: worksheet and export."""
+
+from argparse import Namespace
+from collections.abc import Sequence
+
+from mlpviz.cli.console import print_json, tell
+from mlpviz.cli.given import about, digits, needing_qt, open_given
+from mlpviz.engine.base import InputError
+from mlpviz.files.atomic import check_writable, refuse_overwriting, write_atomically
+from mlpviz.files.exports import curve_csv, npz, onnx_model
+from mlpviz.files.unattended import check_pattern
+from mlpviz.workbench.bench import Workbench
+from mlpviz.workbench.document import Document
+
+_WORKSHEETS = (".pdf", ".tex", ".md")
+_PICTURES = (".svg", ".png", ".pdf")
+_EXPORTS = {".onnx": onnx_model, ".npz": npz, ".csv": curve_csv}
+SUFFIXES = (*_WORKSHEETS, *_PICTURES, *_EXPORTS)
+
+
+def worksheet(args: Namespace) -> None:
+    document, suffix = _prepare(args, _WORKSHEETS)
+    with about(args.source):
+        row = None if args.pattern is None else check_pattern(document.state.data, args.pattern)
+        options = {
+            "row": row,
+            "blank": args.blank,
+            "digits": digits(args, document),
+            "matrices": args.matrices,
+        }
+        if suffix == ".pdf":
+            with needing_qt():
+                from mlpviz.draw.pages import worksheet_pdf
+
+            content = worksheet_pdf(document, **options)
+        else:
+            from mlpviz.files.worksheet import worksheet_text
+
+            content = worksheet_text(document, suffix, **options).encode()
+    _write(args, content)
+
+
+def export(args: Namespace) -> None:
+    document, suffix = _prepare(args, (*_PICTURES, *_EXPORTS))
+    with about(args.source):
+        if suffix in _EXPORTS:
+            content = _EXPORTS[suffix](document)
+        else:
+            with needing_qt():
+                from mlpviz.draw.pictures import graph_picture
+
+            content = graph_picture(
+                Workbench(document).settled_scene(), suffix, digits=digits(args, document)
+            )
+    _write(args, content)
+
+
+def _prepare(args: Namespace, suffixes: Sequence[str]) -> tuple[Document, str]:
+    suffix: str = args.out.suffix.lower()
+    if suffix not in suffixes:
+        raise InputError(f"{args.out}: the name must end in {', '.join(suffixes[:-1])} or {suffixes[-1]}.")
+    opened = open_given(args)
+    refuse_overwriting(opened.origin, args.out)
+    check_writable(args.out)
+    return opened.document, suffix
+
+
+def _write(args: Namespace, content: bytes) -> None:
+    write_atomically(args.out, content)
+    tell(f"Wrote {args.out}.")
+    if args.json:
+        print_json({"out": str(args.out), "bytes": len(content)})

@@ -1,0 +1,111 @@
+"""The commands that only print: explain, predict, data and lessons."""
+
+import sys
+from argparse import Namespace
+from dataclasses import replace
+from pathlib import Path
+
+from mlpviz.cli.console import finite, finite_list, print_json, tell
+from mlpviz.cli.given import about, choices, digits, open_given
+from mlpviz.engine.backprop import LayerTrace
+from mlpviz.engine.base import InputError, finish
+from mlpviz.files import lessons as catalogue
+from mlpviz.files.exports import predictions_csv
+from mlpviz.files.prediction import predicting
+from mlpviz.files.source import kind_of, open_source
+from mlpviz.files.tables import Choices, Table, interpret, match_inputs, read_table
+from mlpviz.files.tables.roles import find_columns
+from mlpviz.files.unattended import check_pattern
+from mlpviz.workbench.bench import Workbench
+
+
+def explain(args: Namespace) -> None:
+    bench = Workbench(open_given(args).document)
+    with about(args.source):
+        row = check_pattern(bench.state.data, 1 if args.pattern is None else args.pattern)
+    bench.choose_row(row)
+    if args.json:
+        trace = bench.scene().trace
+        result = {"pattern": row + 1, "error": finite(trace.error), "loss": finite(trace.loss_value)}
+        print_json({**result, "layers": [_layer(layer) for layer in trace.layers]})
+    else:
+        from mlpviz.explain.transcript import transcript
+
+        text = transcript(bench.settled_scene(), digits=digits(args, bench.document), matrices=args.matrices)
+        print(text.rstrip("\n"))
+
+
+def _layer(layer: LayerTrace) -> dict[str, object]:
+    return {
+        **{name: finite_list(getattr(layer, name)) for name in ("net", "out", "dE_dout", "dE_dnet")},
+        "dE_dw": [finite_list(row) for row in layer.dE_dw],
+        "dE_db": None if layer.dE_db is None else finite_list(layer.dE_db),
+    }
+
+
+def predict(args: Namespace) -> None:
+    if kind_of(args.source) == "table":
+        raise InputError(
+            f"{args.source}: this is a table. Give a trained .mlpviz file first, then the table."
+        )
+    state = open_source(args.source, Choices() if args.table else choices(args)).document.state
+    inputs = usable = None
+    if args.table:
+        table = _without_named_columns(_table(args.table), choices(args))
+        matched = finish(match_inputs(table, state.data, choices(args)))
+        inputs, usable = matched.inputs, matched.usable
+        tell(*matched.notes)
+    prediction = finish(predicting(state, inputs, usable))
+    if lost := int((~prediction.answered if usable is None else usable & ~prediction.answered).sum()):
+        tell(f"No answer for {lost:,} of the rows: the network's numbers overflow.")
+    if args.json:
+        rows = zip(prediction.outputs.tolist(), prediction.answered, strict=True)
+        outputs = [row if answered else None for row, answered in rows]
+        print_json({"outputs": outputs, "labels": prediction.labels, "names": state.data.output_names})
+    elif sys.stdout.isatty():
+        print(predictions_csv(prediction).decode(), end="")
+    else:  # a file gets the exact names, whatever the console's encoding
+        sys.stdout.buffer.write(predictions_csv(prediction))
+
+
+def _without_named_columns(table: Table, chosen: Choices) -> Table:
+    """Neither a target nor an ignored column can be one of the inputs."""
+    names = table.names(table.has_header if chosen.header is None else chosen.header)
+    unwanted = find_columns(table, names, chosen.targets + chosen.ignore)
+    kept = [c for c in range(len(names)) if c not in unwanted]
+    if not kept:
+        raise table.source.error("no column is left for the inputs.")
+    return replace(
+        table,
+        columns=tuple(table.columns[c] for c in kept),
+        places=tuple(table.places[c] for c in kept),
+        head=[[row[c] for c in kept] for row in table.head],
+        parsed={},
+    )
+
+
+def data(args: Namespace) -> None:
+    reading = finish(interpret(_table(args.source), choices(args)))
+    if args.json:
+        tell(*reading.notes)
+        print_json(reading.summary())
+    else:
+        print(reading.describe())
+
+
+def _table(source: str) -> Table:
+    if (kind := kind_of(source)) != "table":
+        raise InputError(f"{source}: this is a {'lesson' if kind == 'lesson' else 'network'}, not a table.")
+    return finish(read_table(Path(source)))
+
+
+def lessons(args: Namespace) -> None:
+    every = catalogue.lessons()
+    if args.json:
+        print_json([{"name": lesson.name, "title": lesson.title, "group": lesson.group} for lesson in every])
+        return
+    width = max(len(lesson.name) for lesson in every)
+    for group in dict.fromkeys(lesson.group for lesson in every):
+        print(
+            group, *(f"  {one.name:<{width}}  {one.title}" for one in every if one.group == group), sep="\n"
+        )

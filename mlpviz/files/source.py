@@ -1,0 +1,78 @@
+"""Whatever can be opened by name: a .mlpviz file, a table or a lesson."""
+
+import os
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Literal, TypeAlias
+
+from mlpviz.engine.base import InputError, finish
+from mlpviz.engine.dataset import Dataset
+from mlpviz.engine.defaults import default_state
+from mlpviz.files.lessons import find_lesson, lessons
+from mlpviz.files.network_file import SUFFIX, load
+from mlpviz.files.tables import Choices, interpret, read_table
+from mlpviz.workbench.document import About, Document
+
+Kind: TypeAlias = Literal["file", "table", "lesson"]
+
+_NO_CHOICES = Choices()
+
+
+@dataclass(frozen=True)
+class Opened:
+    document: Document
+    kind: Kind
+    origin: Path  # what was read, which no export may overwrite
+    notes: tuple[str, ...] = ()
+
+    @property
+    def path(self) -> Path | None:
+        """Where Save may write: never over a table or a lesson."""
+        return self.origin if self.kind == "file" else None
+
+
+def kind_of(source: str) -> Kind:
+    """A file comes before a lesson of the same name. Raises InputError if there is neither."""
+    path = Path(source)
+    if os.path.isfile(path):  # noqa: PTH113  (unlike Path.is_file, it never raises)
+        return "file" if path.suffix.lower() == SUFFIX or _begins_as_json(path) else "table"
+    if find_lesson(source):
+        return "lesson"
+    if os.path.isdir(path):  # noqa: PTH112
+        raise InputError(f"{source}: this is a folder, not a file.")
+    if os.path.exists(path):  # noqa: PTH110
+        return "file" if path.suffix.lower() == SUFFIX else "table"  # a pipe, which can be read only once
+    close = get_close_matches(source.lower().removesuffix(SUFFIX), [lesson.name for lesson in lessons()], n=1)
+    hint = f' Did you mean the lesson "{close[0]}"?' if close else ""
+    raise InputError(f"{source}: there is no such file{'' if path.suffix else ' or lesson'}.{hint}")
+
+
+def open_source(source: str, choices: Choices = _NO_CHOICES) -> Opened:
+    kind, path = kind_of(source), Path(source)
+    if kind == "table":
+        reading = finish(interpret(finish(read_table(path)), choices))
+        try:
+            return Opened(table_document(reading.data, path.stem), kind, path, tuple(reading.notes))
+        except InputError as error:
+            raise InputError(f"{source}: {error}") from None
+    if choices != _NO_CHOICES:
+        raise InputError(f"{source}: this is not a table, so its columns cannot be chosen.")
+    if kind == "lesson" and (lesson := find_lesson(source)):
+        path = lesson.path
+    return Opened(load(path), kind, path)
+
+
+def table_document(data: Dataset, title: str = "") -> Document:
+    """Scaled, with a network and settings that learn any ordinary table."""
+    # A file's name need not be valid Unicode, but a title must.
+    return Document.of(default_state(data.with_scaling()), About(title.encode(errors="replace").decode()))
+
+
+def _begins_as_json(path: Path) -> bool:
+    """A saved network is still one under another suffix."""
+    with suppress(OSError), path.open("rb") as file:
+        return bool(re.match(rb'\s*\{\s*"', file.read(200).translate(None, b"\0\xef\xbb\xbf\xfe\xff")))
+    return False

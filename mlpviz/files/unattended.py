@@ -1,0 +1,52 @@
+"""What the command line and the Python API share, so that both do the same to a document."""
+
+from contextlib import AbstractContextManager
+from dataclasses import replace
+from typing import NamedTuple
+
+from mlpviz.engine.base import InputError, Job
+from mlpviz.engine.dataset import Dataset
+from mlpviz.engine.settings import Settings
+from mlpviz.engine.starts import Stop
+from mlpviz.workbench.bench import Workbench
+
+# The cap on a run that is given only an E to reach.
+MOST_EPOCHS = 100_000
+
+
+class RunLength(NamedTuple):
+    epochs: int
+    stop_at: float | None
+
+
+def run_length(settings: Settings, epochs: int | None, stop_at: float | None) -> RunLength:
+    """The source's own epochs and E count only if neither is given."""
+    if epochs is not None:
+        settings = replace(settings, epochs=epochs, stop_at=stop_at)
+    elif stop_at is not None:
+        settings = replace(settings, epochs=max(settings.epochs, MOST_EPOCHS), stop_at=stop_at)
+    if settings.epochs > 10**12:
+        raise InputError("The number of epochs must be at most 1,000,000,000,000.")
+    return RunLength(settings.epochs, settings.stop_at)
+
+
+def training(bench: Workbench, length: RunLength) -> Job[Stop]:
+    """A network that is already good enough is left as it is."""
+    if length.stop_at is not None and (yield from bench.rescore()).error <= length.stop_at:
+        return "target"
+    return (yield from bench.train(*length)) if length.epochs else "epochs"
+
+
+def one_thread() -> AbstractContextManager[object]:
+    """How BLAS shares a sum among threads decides its last bit. The window uses one, too."""
+    from threadpoolctl import threadpool_limits
+
+    limits: AbstractContextManager[object] = threadpool_limits(1, user_api="blas")
+    return limits
+
+
+def check_pattern(data: Dataset, pattern: int) -> int:
+    """The row of a pattern that counts from 1."""
+    if not 1 <= pattern <= len(data):
+        raise InputError(f"There is no pattern {pattern}: they count from 1 to {len(data):,}.")
+    return pattern - 1
