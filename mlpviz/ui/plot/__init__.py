@@ -1,0 +1,1 @@
+"""The error plot: the present run, earlier runs and many starts."""

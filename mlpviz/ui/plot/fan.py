@@ -1,0 +1,86 @@
+"""Many starts of one set-up: their curves, and the words for how they did."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from mlpviz.engine.base import Array, Indices
+from mlpviz.engine.starts import Outcome, Starts
+from mlpviz.engine.state import State
+from mlpviz.explain.numbers import number
+from mlpviz.ui.plot.scales import Extent
+
+UNDECIDED, SUCCEEDED, FAILED = range(3)
+
+
+def setup_of(state: State) -> object:
+    """All that the starts depend on. Opening one of them changes only the seed, so that is left out."""
+    network = state.network
+    return state.data, replace(state.settings, seed=0), network.sizes, network.activations, network.has_bias
+
+
+@dataclass(frozen=True, eq=False)
+class Fan:
+    """The starts as they stood at one moment. Arrays have a row for each start that has begun."""
+
+    starts: Starts
+    epochs: Array
+    errors: Array  # NaN after the end of a run
+    verdicts: Indices
+    outcomes: tuple[Outcome, ...]
+    running: bool
+
+    @classmethod
+    def of(cls, starts: Starts, *, running: bool, per_pattern: bool) -> "Fan":
+        outcomes = tuple(starts.outcomes)
+        begun = np.flatnonzero(~np.isnan(starts.errors[:, 0])).max(initial=-1) + 1 if running else 0
+        errors = starts.errors[: max(int(begun), len(outcomes))]
+        reached = (errors <= (-1 if starts.stop_at is None else starts.stop_at)).any(axis=1)
+        verdicts, ends = np.where(reached, SUCCEEDED, UNDECIDED), np.full(len(errors), float(starts.epochs))
+        for index, outcome in enumerate(outcomes):
+            verdicts[index], ends[index] = SUCCEEDED if outcome.succeeded else FAILED, outcome.epochs
+        epochs = np.minimum(starts.curve_epochs, ends[:, None])
+        return cls(
+            starts, epochs, errors / (starts.state.count if per_pattern else 1), verdicts, outcomes, running
+        )
+
+    @property
+    def last_epoch(self) -> int:
+        return self.starts.epochs if self.running else int(self.epochs.max(initial=0))
+
+    @cached_property
+    def extents(self) -> list[Extent]:
+        return [Extent.of(row) for row in self.errors if not np.isnan(row[0])]
+
+    @property
+    def summary(self) -> str:
+        if self.running:
+            return f"Trying {len(self.starts.seeds):,} starts: {int(100 * self.starts.progress)}%"
+        done, good = len(self.outcomes), sum(outcome.succeeded for outcome in self.outcomes)
+        return f"{good:,} of {done:,} start{'s' * (done != 1)} succeed{'s' * (good == 1)}"
+
+    @property
+    def success_in_brief(self) -> str:
+        goal = "95% explained" if self._fits_quantities else "95% right"
+        return goal if self.starts.stop_at is None else f"E ≤ {number(self.starts.stop_at)} or {goal}"
+
+    @property
+    def success_in_full(self) -> str:
+        stop_at, epochs = self.starts.stop_at, self.starts.epochs
+        early = "" if stop_at is None else f"E falls to {number(stop_at)}, or if "
+        goal = "explains at least 95% of the targets' variance"
+        goal = goal if self._fits_quantities else "gets at least 95% of the training patterns right"
+        return f"A start succeeds if {early}after {epochs:,} epochs it {goal}."
+
+    @property
+    def _fits_quantities(self) -> bool:
+        return self.starts.state.data.threshold is None
+
+
+def describe(outcome: Outcome) -> str:
+    if outcome.stopped == "epochs":
+        return f"seed {outcome.seed} {'succeeds' if outcome.succeeded else 'fails'}"
+    return (
+        f"seed {outcome.seed} {'succeeds' if outcome.succeeded else 'diverges'} at epoch {outcome.epochs:,}"
+    )
