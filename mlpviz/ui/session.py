@@ -17,7 +17,7 @@ from mlpviz.engine.score import Score
 from mlpviz.engine.state import State
 from mlpviz.explain.scene import Scene
 from mlpviz.explain.steps import Kind, Phase, Unit
-from mlpviz.ui.jobs import JobRunner
+from mlpviz.ui.jobs import SLICE, JobRunner, pump
 from mlpviz.ui.player import Player
 from mlpviz.ui.preferences import Preferences, load_preferences, save_preferences
 from mlpviz.workbench.bench import Workbench
@@ -212,6 +212,18 @@ class Session(QObject):
         self.player.pause()
         # From a start of all zeros, another seed alone would draw the same zeros again.
         self.change("New Weights", Change(seed=(settings.seed + 1) % MAX_SEED, init=settings.init or 0.5))
+
+    def open_start(self, seed: int, epochs: int) -> None:
+        """Begin again from a seed's weights and train this far, showing the run as it goes."""
+
+        def shown(training: Job[object]) -> Job[None]:
+            while not pump(training, 3 * SLICE):
+                self._publish(scored=False)
+                yield
+
+        self.player.pause()
+        self.change("Open Start", Change(seed=seed, restart=True))
+        self._move(shown(self.bench.train(epochs)))
 
     def undo(self) -> None:
         self.player.pause()
