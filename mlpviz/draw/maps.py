@@ -13,7 +13,7 @@ from mlpviz.engine.state import State
 
 MOST_NODE_MAPS = 256
 # How far the strongest tint goes from the card to its colour. Text and markers must stand out on it.
-VALUE_TINT, CLASS_TINT = 0.62, 0.42
+VALUE_TINT, CLASS_TINT = 0.55, 0.34
 
 
 def node_maps(state: State, theme: Theme, size: int) -> dict[Node, QImage]:
@@ -37,7 +37,7 @@ def node_maps(state: State, theme: Theme, size: int) -> dict[Node, QImage]:
 
 def tints(theme: Theme, colour: str, shares: Array, strongest: float) -> NDArray[np.uint32]:
     """Pixels from the card's colour at a share of 0 towards `colour` at 1."""
-    return _ramps(theme, [QColor(colour)], strongest)[0, _levels(shares)]
+    return np.take(_ramps(theme, [QColor(colour)], strongest), _levels(shares))
 
 
 def value_image(theme: Theme, shares: Array) -> QImage:

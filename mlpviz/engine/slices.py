@@ -3,13 +3,15 @@
 import math
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from mlpviz.engine.base import Array, Indices
 from mlpviz.engine.dataset import Dataset
+from mlpviz.engine.encoding import Scale, spread
 from mlpviz.engine.network import Network, Node
+from mlpviz.engine.score import Score
 
 _FARTHEST = 1e300  # so that the width of a span is finite
 _NEWEST_ROWS = 20
@@ -56,6 +58,9 @@ class Span(NamedTuple):
         return self if fits and not (shrinks and fresh.width < self.width / 3) else fresh
 
 
+Spans: TypeAlias = tuple[Span, Span]  # across and up
+
+
 @lru_cache(maxsize=8)
 def sample(count: int, most: int) -> Indices:
     """At most `most` of `count` places, in order and always the same. A row just added is among them."""
@@ -68,6 +73,19 @@ def sample(count: int, most: int) -> Indices:
 
 def sample_with(count: int, most: int, row: int | None) -> Indices:
     return sample(count, most) if row is None else np.union1d(sample(count, most), [row])
+
+
+@np.errstate(all="ignore")
+def first_columns(data: Dataset) -> list[int]:
+    """The two input columns that are most correlated with the targets. Numbers come before text."""
+    rows = sample(len(data), 300)
+    inputs, d = (
+        Scale.fit(v, np.arange(len(v)), np.ones(v.shape[1], bool)).apply(v)
+        for v in (data.inputs[rows], data.d[rows])
+    )
+    telling = np.square(inputs.T @ d / len(rows)).sum(axis=1).round(9)
+    is_text = [column.categories is not None for column in data.input_columns]
+    return sorted(np.lexsort([-telling, is_text, np.ptp(inputs, axis=0) == 0])[:2].tolist())
 
 
 def input_span(data: Dataset, column: int) -> Span:
@@ -119,6 +137,11 @@ def in_own_units(data: Dataset, outputs: Array) -> Array:
     return data.decode(outputs.T).T
 
 
+def targets_of(data: Dataset, unit: int) -> Array:
+    """Every pattern's target for one output node, in its own units."""
+    return spread(data.targets, data.target_columns)[:, unit]
+
+
 def outputs_from_pair(network: Network, pair: Sequence[Node], points: Array) -> Array | None:
     """The outputs as (nodes, points) when two hidden nodes give these values, if they alone decide them."""
     last = network.depth - 2
@@ -154,4 +177,18 @@ def class_targets(data: Dataset) -> Array:
     no, yes = sorted([level, round(2 * (data.threshold or 0.0) - level, 9)])
     return data.decode(
         np.array([[no], [yes]]) if data.output_count == 1 else np.where(np.eye(count), yes, no)
+    )
+
+
+def usual_targets(data: Dataset) -> Array:
+    """A few rows of targets that the data has, from the least to the greatest."""
+    distinct = np.unique(data.targets[sample(len(data), 2000)], axis=0)
+    return np.asarray(distinct[np.unique(np.linspace(0, len(distinct) - 1, 9).round().astype(int))])
+
+
+def rows_answered(score: Score, rows: Indices, true: int, answer: int) -> Indices:
+    """Those of the rows that are in one cell of the confusion matrix."""
+    classify = score.data.classify
+    return np.asarray(
+        rows[(classify(score.data.d[rows]) == true) & (classify(score.outputs[rows]) == answer)]
     )

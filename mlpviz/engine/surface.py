@@ -9,19 +9,20 @@ import numpy as np
 from mlpviz.engine.base import Array, Job, quietly
 from mlpviz.engine.losses import SQUARED, cross_entropy_terms, squared_error
 from mlpviz.engine.network import BIAS, Weight
-from mlpviz.engine.slices import Span, grid, sample
+from mlpviz.engine.slices import Span, Spans, grid, sample
 from mlpviz.engine.state import State
 from mlpviz.engine.trainer import Trainer
 
 _SLICE_WORK = 150_000  # node values, about a millisecond
 _CLASSROOM_ROWS = 160
+_MARGIN = 0.25
 _MOST_REPLAYED = 1000  # updates
 _MOST_REPLAYED_CELLS = 1_000_000
 
 
 @dataclass(frozen=True, eq=False)
 class Surface:
-    spans: tuple[Span, Span]
+    spans: Spans
     values: Array  # the loss over a square grid whose first row is the top one
     patterns: int  # how many were summed. If they are a sample, the values are scaled up to the whole set
 
@@ -32,7 +33,7 @@ class Surface:
             return np.zeros(1)
         levels = np.unique(np.quantile(finite, np.linspace(0, 1, bands + 1)))
         # Rounding noise on a flat surface is no contour.
-        return levels[np.append(True, np.diff(levels) > 1e-9 * levels[1:])]
+        return np.compress(np.append(True, np.diff(levels) > 1e-9 * levels[1:]), levels)
 
     def heights(self, levels: Array) -> Array:
         """Each value's place among the levels, from 0 to 1."""
@@ -49,16 +50,12 @@ class Surface:
         return self.spans[0].at(column / last), self.spans[1].at(row / last), self.values[last - row, column]
 
 
-def error_surface(
-    state: State, pair: Sequence[Weight], spans: tuple[Span, Span], side: int, work: int
-) -> Job[Surface]:
+def error_surface(state: State, pair: Sequence[Weight], spans: Spans, side: int, work: int) -> Job[Surface]:
     """Every other weight stays as it is. Rows are sampled to keep to about `work` node values."""
     return quietly(_error_surface(state, pair, spans, side, work))
 
 
-def _error_surface(
-    state: State, pair: Sequence[Weight], spans: tuple[Span, Span], side: int, work: int
-) -> Job[Surface]:
+def _error_surface(state: State, pair: Sequence[Weight], spans: Spans, side: int, work: int) -> Job[Surface]:
     network, data = state.network, state.data
     first = min(weight.layer for weight in pair)
     cost = sum(network.sizes[first + 1 :]) + sum(m.size for m in network.matrices[first + 1 :]) // 20
@@ -133,9 +130,13 @@ class PathFinder:
         return points
 
 
-def path_span(values: Array, before: Span | None) -> Span:
-    """Room for one weight's path and for some of the surface around it. It stays while the path is inside."""
-    start, reach = values[0], max(abs(values[0]), 1.0)
+def frame(pair: Sequence[Weight], path: Array, end: State, before: Spans | None) -> Spans:
+    """Room for a path, for the end of its run and for some surface around. It stays while they fit."""
+    reach = np.maximum(np.abs(path[0]), 1.0)
     with np.errstate(all="ignore"):
-        wanted = np.append(values, [start - reach, start + reach])
-    return before.following(wanted, 0.25) if before else Span.around(wanted, 0.25)
+        wanted = np.vstack([path, path[0] - reach, path[0] + reach, [end.network[weight] for weight in pair]])
+    across, up = (
+        before[axis].following(wanted[:, axis], _MARGIN) if before else Span.around(wanted[:, axis], _MARGIN)
+        for axis in (0, 1)
+    )
+    return across, up

@@ -1,0 +1,1 @@
+"""The views of what is being learned, one to a file."""
