@@ -116,7 +116,7 @@ class OutputView(View):
         if node is None:
             return layers[-1]
         values = layers[node.layer] if self.shows_hidden else slices.in_own_units(data, layers[-1])
-        return values[node.unit : node.unit + 1]
+        return np.asarray(values[[node.unit]])
 
     def _targets(self) -> Array:
         """Each pattern's target for the output that is shown or, with classes, for its own class."""

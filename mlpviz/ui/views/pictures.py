@@ -41,13 +41,13 @@ class PicturesView(View):
         count = min(_MOST_PICTURES, _MOST_PIXELS // len(matrix))
         self.weights = matrix[:, :count].T.reshape(-1, *(picture_shape(self.scene.state) or ()))
         # A few large weights would leave all the others pale.
-        self._limit = colour_limit(np.asarray(np.quantile(np.abs(self.weights.flat[::7]), [0.97])))
+        self._limit = colour_limit(np.asarray(np.quantile(np.abs(self.weights), [0.97])))
 
     def draw(self, ink: Ink, box: QRectF) -> None:
         count, rows, columns = self.weights.shape
         if count < (total := self.scene.network.width(0)):
             ink.note(box, f"The first {count} of {total:,} nodes")
-        draw_weight_scale(ink, box, self._limit, clipped=np.abs(self.weights).max() > self._limit)
+        draw_weight_scale(ink, box, self._limit, clipped=bool(np.abs(self.weights).max() > self._limit))
         gap = max(round(ink.em / 3), 3)
 
         def layout(label: float) -> tuple[float, int]:

@@ -187,14 +187,8 @@ class SurfaceView(View):
             for name, w in zip(self.pair, weights, strict=True)
         ]
         sign = "=" if self.slice.surface.patterns == self.slice.state.count else "≈"
-        return Spot(
-            "\n".join(
-                [
-                    *lines,
-                    f"{to_text(self.symbols.objective)} {sign} {self._error_text(error, self.session.digits)}",
-                ]
-            )
-        )
+        objective = to_text(self.symbols.objective)
+        return Spot("\n".join([*lines, f"{objective} {sign} {self._error_text(error, self.session.digits)}"]))
 
     def _offer_weights(self, axis: int) -> None:
         weights = list(islice(self.scene.network.weights(), _MOST_OFFERED))
