@@ -26,7 +26,7 @@ version_of() {
 
 find_python() {
     local name first=${PYTHON:-python3}
-    [ -n "${PYTHON:-}" ] && set -- "$PYTHON" || set -- python3 python3.{15,14,13,12,11} python
+    if [ -n "${PYTHON:-}" ]; then set -- "$PYTHON"; else set -- python3 python3.{15,14,13,12,11} python; fi
     for name in "$@"; do
         if version_of "$name" >/dev/null; then
             # Not the name itself, which may lead into the environment that is about to be made again.
