@@ -6,6 +6,7 @@ from PySide6.QtGui import QColor, QImage
 
 from mlpviz.draw.theme import Theme, picture
 from mlpviz.engine.base import Array, Indices
+from mlpviz.engine.contours import MOST_BORDERED_CLASSES
 from mlpviz.engine.dataset import Dataset
 from mlpviz.engine.network import Node
 from mlpviz.engine.slices import grid, grid_side, input_span, layer_values, leads, value_span
@@ -49,7 +50,10 @@ def class_image(theme: Theme, data: Dataset, outputs: Array, side: int) -> QImag
     answers, lead = leads(data, outputs)
     ramps = _ramps(theme, [QColor(colour) for colour in theme.classes], CLASS_TINT)
     # The root keeps an untrained network's slight leanings visible.
-    pixels = ramps[class_looks(data, answers) % len(ramps), _levels(np.sqrt(lead))]
+    strength = np.sqrt(lead)
+    if len(outputs) > MOST_BORDERED_CLASSES:  # only their colours tell the regions apart
+        strength = 0.4 + 0.6 * strength
+    pixels = ramps[class_looks(data, answers) % len(ramps), _levels(strength)]
     return picture(pixels.reshape(side, side))
 
 

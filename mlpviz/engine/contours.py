@@ -5,7 +5,7 @@ import numpy as np
 from mlpviz.engine.base import Array
 from mlpviz.engine.dataset import Dataset
 
-_MOST_BORDERED_CLASSES = 12
+MOST_BORDERED_CLASSES = 12
 # A cell's corners in order round it, as (row, column). Side k runs from corner k to the next.
 _CORNERS = np.array([[0, 0], [0, 1], [1, 1], [1, 0]])
 _NEXT = [1, 2, 3, 0]
@@ -35,7 +35,7 @@ def class_borders(data: Dataset, outputs: Array, side: int) -> Array:
     planes = outputs.reshape(-1, side, side)
     if len(planes) == 1:
         return contour(planes[0], data.threshold or 0.0)
-    if len(planes) > _MOST_BORDERED_CLASSES:
+    if len(planes) > MOST_BORDERED_CLASSES:
         return np.empty((0, 4))
     # The last class's borders are all another's too.
     margins = (planes[k] - np.delete(planes, k, axis=0).max(axis=0) for k in range(len(planes) - 1))

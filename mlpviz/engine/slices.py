@@ -40,6 +40,9 @@ class Span(NamedTuple):
     def holds(self, other: "Span") -> bool:
         return self.low <= other.low and other.high <= self.high
 
+    def has_any(self, values: Array) -> bool:
+        return bool(((self.low <= values) & (values <= self.high)).any())
+
     @np.errstate(all="ignore")
     def share(self, values: Array) -> Array:
         """0 at the low end and 1 at the high end."""
@@ -100,9 +103,24 @@ def input_margin(data: Dataset) -> float:
 
 
 def value_span(network: Network, layer: int, values: Array) -> Span:
-    """The range of the layer's transfer function or, where that has no end, of the values."""
+    """The range of the layer's transfer function or, where that has no end, round ends for the values."""
     f = network.function(layer)
-    return Span(f.low, f.high) if math.isfinite(f.high) else Span.around(np.append(values, 0.0))
+    if math.isfinite(f.high):
+        return Span(f.low, f.high)
+    low, high = Span.around(np.append(values, 0.0))
+    power = math.floor(math.log10(high - low))
+    step = 10.0**power
+    return Span(
+        max(float(f"{math.floor(low / step)}e{power}"), f.low), float(f"{math.ceil(high / step)}e{power}")
+    )
+
+
+def with_near_curve(targets: Array, curves: Array) -> Array:
+    """The heights that a plot must hold: the targets and, if it passes them all but not by far, the curve."""
+    if Span.around(targets, 0.2).has_any(curves):
+        return targets
+    low, high = Span.around(targets, 3)
+    return np.append(targets, curves[(low <= curves) & (curves <= high)])
 
 
 def grid_side(network: Network, most: int) -> int:

@@ -30,7 +30,7 @@ class Surface:
         """From the least value to the greatest, in steps that part the plane into equal areas."""
         finite = self.values[np.isfinite(self.values)]
         if not finite.size:
-            return np.zeros(1)
+            return np.full(1, np.inf)
         levels = np.unique(np.quantile(finite, np.linspace(0, 1, bands + 1)))
         # Rounding noise on a flat surface is no contour.
         return np.compress(np.append(True, np.diff(levels) > 1e-9 * levels[1:]), levels)

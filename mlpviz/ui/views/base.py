@@ -66,6 +66,8 @@ class View(QWidget):
     def redraw(self) -> None:
         self._is_drawn = False
         self.update()
+        if self.underMouse() and QToolTip.isVisible():  # its numbers must keep up with training
+            self._hover(QPointF(self.mapFromGlobal(QCursor.pos())))
 
     def spot_at(self, point: QPointF) -> Spot | None:
         if not self._is_drawn:  # where things are is known only once they are drawn
@@ -143,9 +145,12 @@ class View(QWidget):
             ink.end()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        spot = self.spot_at(event.position())
+        self._hover(event.position())
+
+    def _hover(self, point: QPointF) -> None:
+        spot = self.spot_at(point)
         self.setCursor(self.cursor_for(spot))
-        QToolTip.showText(event.globalPosition().toPoint(), plain_tip(spot.tip if spot else ""), self)
+        QToolTip.showText(self.mapToGlobal(point.toPoint()), plain_tip(spot.tip if spot else ""), self)
         self._point_at(spot.part if spot else None)
 
     def cursor_for(self, spot: Spot | None) -> Qt.CursorShape:

@@ -73,6 +73,8 @@ class Cells:
             )
             if self._fits(ink, widest + " ", 1.0):
                 break
+        else:
+            return
 
         def text(row: int, column: int) -> str:
             return (hidden and hidden(row, column)) or short_number(float(values[row, column]), decimals)

@@ -95,7 +95,7 @@ class HiddenSpaceView(View):
 
     def draw(self, ink: Ink, box: QRectF) -> None:
         data = self.scene.state.data
-        draw_key(ink, box, data, len(self.scatter.rows))
+        draw_key(ink, box, data, len(self.scatter.rows), shaded=data.output_count == 1)
         if not data.class_names and data.output_count == 1:
             ink.note(box, "The greener a pattern, the higher its target", "Greener: a higher target")
         can_choose = sum(self.scene.network.hidden) > 2

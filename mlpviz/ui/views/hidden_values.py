@@ -13,12 +13,11 @@ from mlpviz.engine.base import Array
 from mlpviz.engine.network import Node
 from mlpviz.engine.slices import Span
 from mlpviz.engine.state import State
-from mlpviz.explain.numbers import number
 from mlpviz.explain.steps import Kind
 from mlpviz.ui.session import Part, Session
 from mlpviz.ui.views.base import HIDDEN_RESULT, Spot, View, sampled
 from mlpviz.ui.views.cells import NAME, Cells
-from mlpviz.ui.views.ink import RIGHT, Ink
+from mlpviz.ui.views.ink import RIGHT, Ink, end_texts
 from mlpviz.ui.widgets import Choice
 
 _MOST_ROWS = 160  # a pixel each in the smallest card
@@ -92,7 +91,7 @@ class HiddenValuesView(View):
         data, em, (count, width) = self.scene.state.data, ink.em, self.values.shape
         if count < len(data):
             ink.note(box, f"Showing {sampled(count, len(data))}", sampled(count, len(data)))
-        low, high = (number(end, 2) for end in self._span)
+        low, high = end_texts(*self._span)
         ink.legend(ink.footer(box), "value", low, high, self._shaded(np.array([[0.0, 1.0]])))
         names = (data.class_names or [])[:100] if self._is_grouped else ["pattern", self._row_name(count - 1)]
         margin = min(max(ink.widest(names), ink.width("class")), box.width() / 3) + em / 2

@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPaintDevice, QPainter,
 from mlpviz.draw.fonts import Face, font
 from mlpviz.draw.theme import Theme
 from mlpviz.engine.base import Array
+from mlpviz.explain.numbers import MOST_DIGITS, number
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -116,3 +117,12 @@ class Ink(QPainter):
         self.image(bar, colours, smooth=True)
         self.outline(bar, self.theme.border)
         self.text(QRectF(QPointF(bar.right() + gap, line.top()), line.bottomRight()), high, align=LEFT)
+
+
+def end_texts(low: float, high: float) -> tuple[str, str]:
+    """The ends of a scale, with as few digits as tell them apart."""
+    for digits in range(2, MOST_DIGITS + 1):
+        texts = number(low, digits), number(high, digits)
+        if texts[0] != texts[1]:
+            break
+    return texts

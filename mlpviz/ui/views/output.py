@@ -13,12 +13,11 @@ from mlpviz.engine.contours import class_borders
 from mlpviz.engine.dataset import Dataset
 from mlpviz.engine.network import INPUT, Node
 from mlpviz.engine.slices import Span
-from mlpviz.explain.numbers import number
 from mlpviz.explain.steps import Kind
 from mlpviz.ui.session import Session
 from mlpviz.ui.views.axes import Axes, Axis
 from mlpviz.ui.views.base import HIDDEN_RESULT, Spot, View, with_choice
-from mlpviz.ui.views.ink import Ink
+from mlpviz.ui.views.ink import Ink, end_texts
 from mlpviz.ui.views.point_editor import PointEditor
 from mlpviz.ui.views.scatter import Scatter, draw_key
 from mlpviz.ui.widgets import Choice
@@ -116,12 +115,12 @@ class OutputView(View):
         if node is None:
             return layers[-1]
         values = layers[node.layer] if self.shows_hidden else slices.in_own_units(data, layers[-1])
-        return np.asarray(values[[node.unit]])
+        return values[node.unit : node.unit + 1]
 
     def _targets(self) -> Array:
         """Each pattern's target for the output that is shown or, with classes, for its own class."""
         if self.node is None:
-            return self.data.d.max(axis=1)
+            return np.asarray(self.data.d.max(axis=1))
         return slices.targets_of(self.data, self._output)
 
     def _compute_curves(self) -> None:
@@ -135,6 +134,7 @@ class OutputView(View):
             )
         else:
             heights = self._targets() if self.node else self.data.d.ravel()
+            heights = slices.with_near_curve(heights, self._curves)
             key = ("output", self.node and self._output)
             self._range = self.spans[key] = self._span(key, heights, 0.2)
 
@@ -196,9 +196,11 @@ class OutputView(View):
         if len(data.input_columns) > 2:
             source = "the typed input" if held.row is None else f"pattern {held.row + 1:,}"
             ink.note(box, f"Other inputs are held at {source}", f"Others as in {source}")
-        draw_key(ink, box, data, len(self.scatter.rows))
+        if self.is_curve and not self._range.has_any(self._curves):
+            ink.note(box, "The curve lies far outside the plot", "The curve is out of range")
+        draw_key(ink, box, data, len(self.scatter.rows), shaded=not self.is_curve)
         if self.node and not self.is_curve:
-            low, high = (number(end, 2) for end in self._range)
+            low, high = end_texts(*self._range)
             ramp = value_image(theme, np.array([[0.0, 1.0]]))
             ink.legend(ink.footer(box), self._name(self.node), low, high, ramp)
         up = Axis(self._range, self._name(self.node) if self.node else "output")

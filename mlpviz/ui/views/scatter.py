@@ -34,7 +34,9 @@ _SHAPES = (
 
 
 @lru_cache(maxsize=1024)
-def _marker(shape: int, fill: str, edge: str, edge_width: float, radius: float, ratio: float) -> QImage:
+def _marker(
+    shape: int, fill: str, edge: str, edge_width: float, radius: float, ratio: float, hole: str = ""
+) -> QImage:
     side = 2 * math.ceil((1.5 * radius + 2) * ratio)
     image = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
     image.fill(0)
@@ -48,6 +50,9 @@ def _marker(shape: int, fill: str, edge: str, edge_width: float, radius: float, 
     painter.setPen(QPen(QColor(edge), edge_width, j=Qt.PenJoinStyle.RoundJoin))
     painter.setBrush(QColor(fill))
     painter.drawPolygon(QPolygonF(corners))
+    if hole:
+        painter.setBrush(QColor(hole))
+        painter.drawEllipse(QPointF(), 0.42 * radius, 0.42 * radius)
     painter.end()
     image.setDevicePixelRatio(ratio)
     return image
@@ -60,10 +65,11 @@ def marker(
     theme, ratio = ink.theme, ink.device().devicePixelRatioF()
     colour = theme.text if look is None else theme.class_colour(look).name()
     if shade is not None:
-        colour = mix(theme.card, theme.forward, VALUE_TINT * shade).name()
+        fill = mix(theme.card, theme.forward, VALUE_TINT * shade).name()
+        return _marker(0, fill, theme.text, 1.0, radius, ratio, theme.card if hollow else "")
     if hollow:
         return _marker(look or 0, theme.card, colour, max(radius / 2.5, 1.2), 0.85 * radius, ratio)
-    return _marker(look or 0, colour, theme.card if shade is None else theme.text, 1.0, radius, ratio)
+    return _marker(look or 0, colour, theme.card, 1.0, radius, ratio)
 
 
 def draw_marker(ink: Ink, centre: QPointF, image: QImage) -> None:
@@ -129,15 +135,16 @@ class Scatter:
         )
 
 
-def draw_key(ink: Ink, box: QRectF, data: Dataset, shown: int) -> None:
+def draw_key(ink: Ink, box: QRectF, data: Dataset, shown: int, *, shaded: bool) -> None:
     """Take lines off the bottom of the box for what the markers mean, and to own up to a sample."""
     if shown < len(data):
         ink.note(box, f"Showing {sampled(shown, len(data))}", sampled(shown, len(data)))
     em, names, radius = ink.em, data.class_names or [], 0.36 * ink.em
     entries: list[tuple[QImage | None, str]] = []
     if len(data.test_rows):
-        entries += [] if names else [(marker(ink, None, radius), "training")]
-        entries.append((marker(ink, None, radius, hollow=True), "held out"))
+        shade = 1.0 if shaded and not names else None
+        entries += [] if names else [(marker(ink, None, radius, shade=shade), "training")]
+        entries.append((marker(ink, None, radius, hollow=True, shade=shade), "held out"))
     looks = class_looks(data, np.arange(len(names))).tolist()
     classes: list[tuple[QImage | None, str]] = [
         (marker(ink, look, radius), name) for look, name in zip(looks[:24], names, strict=False)

@@ -21,7 +21,7 @@ from mlpviz.ui.jobs import JobRunner
 from mlpviz.ui.session import Part, Session
 from mlpviz.ui.views.axes import Axes, Axis
 from mlpviz.ui.views.base import HIDDEN_RESULT, Spot, View, sampled, with_choice
-from mlpviz.ui.views.ink import Ink
+from mlpviz.ui.views.ink import Ink, end_texts
 from mlpviz.workbench.history import History
 
 # The side of the grid, and the node values that may be spent on it.
@@ -143,10 +143,7 @@ class SurfaceView(View):
             )
         else:
             ink.note(box, "The whole surface: there are only two weights", "The whole surface")
-        low, high = (self._error_text(level, 2) for level in levels[[0, -1]])
-        ink.legend(
-            ink.footer(box), to_text(self.symbols.objective), low, high, self._shaded(np.array([[0.0, 1.0]]))
-        )
+        self._draw_legend(ink, box, levels)
         across, up = (
             Axis(span, self.symbols.text(weight), None, others > 0)
             for span, weight in zip(surface.spans, self.pair, strict=True)
@@ -155,6 +152,14 @@ class SurfaceView(View):
         ink.setClipRect(self.axes.box)
         self.axes.draw_map(ink, self._shaded(heights), contours)
         self._draw_path(ink, self.axes.pixels(path))
+
+    def _draw_legend(self, ink: Ink, box: QRectF, levels: Array) -> None:
+        name = to_text(self.symbols.objective)
+        if len(levels) == 1:
+            ink.note(box, f"{name} is {self._error_text(levels[0], self.session.digits)} all over")
+        else:
+            low, high = (HIDDEN_RESULT,) * 2 if self.session.hides_error else end_texts(levels[0], levels[-1])
+            ink.legend(ink.footer(box), name, low, high, self._shaded(np.array([[0.0, 1.0]])))
 
     def _draw_path(self, ink: Ink, pixels: Array) -> None:
         theme, em = ink.theme, ink.em
