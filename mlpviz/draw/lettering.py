@@ -62,7 +62,7 @@ class Placed(NamedTuple):
 
 
 def place(box: Box, size: float, at: QPointF, across: float = 0.5, room: float | None = None) -> Placed:
-    """Centre a box on a point in height. `across` is 0 to start there, 1 to end there. It shrinks to `room`."""
+    """Level with a point. `across` is 0 to start there and 1 to end there. It shrinks to `room`."""
     if room is not None and box.width * size > room:
         size = max(int(room / box.width), 1)
     return Placed(box, size, at - QPointF(across * box.width * size, box.height * size / 2))

@@ -6,7 +6,7 @@ import numpy as np
 
 from mlpviz.engine.backprop import Trace, trace
 from mlpviz.engine.base import Array
-from mlpviz.engine.network import Weight
+from mlpviz.engine.network import Node, Weight
 
 NUDGE = 1e-4
 
@@ -31,3 +31,10 @@ def loss_along(pass_: Trace, weight: Weight, values: Array) -> Array:
 def nudge(pass_: Trace, weight: Weight, size: float = NUDGE) -> Nudge:
     above, below = loss_along(pass_, weight, pass_.network[weight] + np.array([size, -size]))
     return Nudge(size, float(above), float(below))
+
+
+def node_along(pass_: Trace, node: Node, nets: Array) -> Array:
+    """A node's output for each of these net inputs. The rest of its layer stays, which matters to softmax."""
+    layer = np.repeat(pass_.layers[node.layer].net[:, None], len(nets), axis=1)
+    layer[node.unit] = nets
+    return np.asarray(pass_.network.function(node.layer)(layer)[node.unit])

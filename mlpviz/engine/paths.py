@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mlpviz.engine.backprop import Trace
+from mlpviz.engine.backprop import Trace, shares
+from mlpviz.engine.base import Array, Job
 from mlpviz.engine.network import Network, Node, Weight
+from mlpviz.engine.state import State
 
 
 class Path(NamedTuple):
@@ -51,3 +53,13 @@ def largest_paths(trace: Trace, node: Node, most: int) -> list[Path]:
             rank, column = divmod(int(best[rank, column]), width)
         paths.append(Path((node, *reversed(nodes)), float(totals.flat[index])))
     return paths
+
+
+def batch_shares(state: State, weight: Weight) -> Job[Array]:
+    """One weight's derivative for each pattern of the next batch."""
+    rows, size, data = state.batch_rows, state.network.rows_per_slice, state.data
+    pieces = []
+    for part in np.split(rows, range(size, len(rows), size)):
+        pieces.append(shares(state.network, data.x[part], data.d[part], state.settings.loss, weight))
+        yield
+    return np.concatenate(pieces)

@@ -116,6 +116,10 @@ def to_latex(formula: Formula) -> str:
             return _grid_latex(formula)
 
 
+def subscript(count: int) -> str:
+    return "".join(_LOWERED[digit] for digit in str(count))
+
+
 def explanation_text(explanation: Explanation) -> str:
     return "\n".join([explanation.sentence, *map(to_text, explanation.blocks(two_lines=False))])
 

@@ -84,7 +84,7 @@ class UpdateWriter(Writer):
         assert update.after is not None
         t, rules = Letter("t"), self.change_rules(self.w)
         captions = ["gradient part", *(["decay"] if self.settings.decay_rate else []), "momentum"]
-        head = [
+        head: list[tuple[Formula, ...]] = [
             (NOTHING, muted("old"), *map(muted, captions[: len(rules)]), muted("change"), muted("new")),
             (
                 NOTHING,
@@ -94,7 +94,7 @@ class UpdateWriter(Writer):
                 row(self.w, bracketed(t, Roman(" + 1"))),
             ),
         ]
-        lines = []
+        lines: list[tuple[Formula, ...]] = []
         for weight in weights:
             at = self.network.position(weight)
             parts = self.change_numbers(update, weight)

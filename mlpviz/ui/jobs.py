@@ -32,8 +32,10 @@ class JobRunner(QObject):
     failed = Signal(str)  # the message of an InputError
     busy_changed = Signal(bool)  # only for jobs that outlast their first slice
 
-    def __init__(self, parent: QObject | None = None) -> None:
+    def __init__(self, parent: QObject | None = None, *, eager: bool = True) -> None:
+        """An eager runner gives a job a long first slice, so that its result is in the next paint."""
         super().__init__(parent)
+        self._first_slice = _FIRST_SLICE if eager else 0.0
         self._work: tuple[Job[Any], Callable[[Any], object]] | None = None
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._continue)
@@ -45,7 +47,7 @@ class JobRunner(QObject):
     def start(self, job: Job[T], done: Callable[[T], object]) -> None:
         self.cancel()
         self._work = (job, done)
-        self._continue(_FIRST_SLICE)
+        self._continue(self._first_slice)
         if self.busy and not self._timer.isActive():
             self._timer.start(0)
             self.busy_changed.emit(True)

@@ -42,7 +42,6 @@ class Player(QObject):
     frame = Signal(bool)  # time to draw: False for the quick views, True for the costly ones
     step_due = Signal()
     stopped = Signal(bool)  # by itself: True at the chosen E, False on divergence
-    speed_changed = Signal()
 
     def __init__(self, bench: Workbench, parent: QObject) -> None:
         super().__init__(parent)
@@ -91,7 +90,6 @@ class Player(QObject):
         self.speed_index = min(max(index, 0), len(SPEEDS) - 1)
         if self.playing:
             self._start()
-        self.speed_changed.emit()
 
     @property
     def _stop_at(self) -> float | None:

@@ -17,6 +17,7 @@ from mlpviz.engine.score import Score
 from mlpviz.engine.state import State
 from mlpviz.explain.scene import Scene
 from mlpviz.explain.steps import Kind, Phase, Unit
+from mlpviz.explain.symbols import Symbols
 from mlpviz.ui.jobs import SLICE, JobRunner, pump
 from mlpviz.ui.player import Player
 from mlpviz.ui.preferences import Preferences, load_preferences, save_preferences
@@ -43,12 +44,13 @@ class Session(QObject):
         self.selection: Part | None = None
         self.pointed_at: Part | None = None
         self.text_scale = 1.0  # grows with the window, and for presenting
+        self.emphasis = 1.0  # the same for the diagram, which grows with its card by itself
         self.runner = JobRunner(self)
         self.player = Player(self.bench, self)
         self.player.frame.connect(self._show_frame)
         self.player.step_due.connect(self._animate)
         self.player.stopped.connect(self._training_stopped)
-        self._asking = False
+        self._asking = self._moving = False
         self._last_unit = Unit.NODE
         self._chosen_digits: int | None = None
         self.scene: Scene = self.bench.scene()
@@ -77,12 +79,17 @@ class Session(QObject):
         return self._chosen_digits or self.document.about.digits or self.preferences.digits
 
     @property
+    def symbols(self) -> Symbols:
+        return Symbols(self.state.network, self.state.settings.loss, self.preferences.matrices)
+
+    @property
     def hides_error(self) -> bool:
         """In Ask mode the panels must not give away the error that the class is about to work out."""
         return self.preferences.ask and not self.scene.live and not self.scene.knows(Kind.ERROR)
 
     def open(self, document: Document) -> None:
         self.player.pause()
+        self.runner.cancel()
         self.bench = self.player.bench = Workbench(document)
         self.selection = self.pointed_at = self._chosen_digits = None
         self._asking, self._last_unit = False, Unit.NODE
@@ -121,6 +128,10 @@ class Session(QObject):
             self.noticed.emit(str(error), True)
 
     # Moving
+
+    def set_unit(self, unit: Unit) -> None:
+        self.unit = unit
+        self.refresh()
 
     def step(self) -> None:
         """While training runs, either of a clicker's keys pauses it."""
@@ -167,6 +178,7 @@ class Session(QObject):
     # Training
 
     def toggle_training(self) -> None:
+        self.noticed.emit("", False)
         if self.player.playing:
             self.pause()
         else:
@@ -174,6 +186,13 @@ class Session(QObject):
             self._asking, self._last_unit = False, Unit.NODE
             self.bench.remember("Training")
             self.player.play()
+            self.refresh()
+
+    def set_speed(self, index: int) -> None:
+        if index != self.player.speed_index:
+            self.player.set_speed(index)
+            if self.player.playing:
+                self.runner.cancel()
             self.refresh()
 
     def pause(self) -> None:
@@ -238,7 +257,7 @@ class Session(QObject):
     # Showing
 
     def refresh(self) -> None:
-        if self.player.is_running:
+        if self.player.is_running or (self._moving and self.runner.busy):
             self._publish()
         else:
             self._perform(None)
@@ -252,9 +271,11 @@ class Session(QObject):
         def whole() -> Job[None]:
             if job:
                 yield from job
+            self._moving = False
             wants_update = isinstance(self.selection, Weight) or self.preferences.colouring == "change"
             yield from self.bench.settle(with_update=wants_update)
 
+        self._moving = job is not None
         self.runner.start(whole(), lambda _: self._publish())
 
     def _publish(self, *, scored: bool = True) -> None:

@@ -94,7 +94,7 @@ def _sheet(theme: Theme, size: int) -> str:
     QPushButton[role="cure"] {{
         padding: 1px {size - 4}px; color: {t.derivative}; border-color: {t.derivative};
     }}
-    QPushButton[role="picker"] {{ padding-right: {size + 10}px; text-align: left; }}
+    QPushButton[role="picker"] {{ padding: {pad + 1}px {size + 10}px {pad + 1}px {size - 2}px; }}
     QComboBox::drop-down {{ border: none; width: {size + 4}px; }}
     QComboBox::down-arrow, QPushButton::menu-indicator {{
         image: url("{icons}/down.svg"); width: {size - 4}px; height: {size - 4}px;
@@ -102,7 +102,8 @@ def _sheet(theme: Theme, size: int) -> str:
     QPushButton::menu-indicator {{ subcontrol-position: center right; right: 7px; }}
     QComboBox QAbstractItemView {{ background: {t.card}; selection-background-color: {soft}; }}
     QCheckBox::indicator {{
-        width: {size}px; height: {size}px; border: 1px solid {faint}; border-radius: 4px; background: {t.card};
+        width: {size}px; height: {size}px; background: {t.card};
+        border: 1px solid {faint}; border-radius: 4px;
     }}
     QCheckBox::indicator:checked {{ image: url("{icons}/check.svg"); background: {soft}; }}
     QCheckBox::indicator:focus {{ border-color: {t.derivative}; }}

@@ -7,6 +7,8 @@ from typing import TypeVar
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import (
+    QApplication,
+    QCheckBox,
     QComboBox,
     QFrame,
     QHBoxLayout,
@@ -42,14 +44,29 @@ def button(text: str, clicked: Callable[[], object], role: str = "", tip: str = 
     """A button that a click does not give the focus to, so that the keys stay with the step-through."""
     result = QPushButton(plain_caption(text))
     result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    result.setAutoDefault(True)  # Space trains, so Enter must press a button that has the focus
     result.setToolTip(plain_tip(tip))
     result.clicked.connect(lambda: clicked())
     return with_role(result, role)
 
 
-def plain_tip(text: str) -> str:
+def tick_box(text: str, clicked: Callable[[bool], object]) -> QCheckBox:
+    result = QCheckBox(text)
+    result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    result.clicked.connect(lambda: clicked(result.isChecked()))
+    return result
+
+
+def commit_typing() -> None:
+    """Take what is being typed, and give the keys back, before some other action is carried out."""
+    focused = QApplication.focusWidget()
+    if isinstance(focused, QLineEdit):
+        focused.clearFocus()
+
+
+def plain_tip(text: str, *, wrap: bool = True) -> str:
     """Tooltips guess whether they hold markup, so text is always escaped into it."""
-    return f'<p style="white-space: pre-wrap">{html.escape(text)}</p>' if text else ""
+    return f'<p style="white-space: pre{"-wrap" * wrap}">{html.escape(text)}</p>' if text else ""
 
 
 def plain_caption(text: str) -> str:
@@ -170,9 +187,9 @@ class Field(QLineEdit):
 
     entered = Signal(str)
 
-    def __init__(self, placeholder: str = "") -> None:
+    def __init__(self, placeholder: str = "", *, takes_spaces: bool = False) -> None:
         super().__init__()
-        self._shown = ""
+        self._shown, self._takes_spaces = "", takes_spaces
         self.setPlaceholderText(placeholder)
         self.editingFinished.connect(self.commit)
         self.returnPressed.connect(self.clearFocus)
@@ -190,8 +207,22 @@ class Field(QLineEdit):
             self.setText(self._shown)  # stays if the entry is refused
             self.entered.emit(text)
 
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            key, at_end = (
+                event.key(),
+                self.cursorPosition() == len(self.text()) and not self.hasSelectedText(),
+            )
+            # Keys that would do nothing useful here keep stepping and training, so a clicker never goes dead.
+            if (key == Qt.Key.Key_Right and at_end) or (key == Qt.Key.Key_Space and not self._takes_spaces):
+                return False
+            if key == Qt.Key.Key_Escape:
+                event.accept()
+                return True
+        return super().event(event)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape and (self.isModified() or self.window().inherits("QMainWindow")):
+        if event.key() == Qt.Key.Key_Escape:
             self.setText(self._shown)
             self.clearFocus()
         else:

@@ -41,6 +41,12 @@ class Document:
     def is_in_past(self) -> bool:
         return self.state.moment < self.history.end.moment
 
+    @property
+    def _is_untrained(self) -> bool:
+        """The moment alone does not say: a new batch size begins epoch 0 again with weights that moved."""
+        weights = self.state.network.parameters
+        return self.state.moment == Moment(0) and bool((weights == self.start.parameters).all())
+
     def changed(self, change: Change) -> "Document":
         """The document itself, if nothing differs."""
         state, restarts = apply_change(self.state, self.start, change)
@@ -54,9 +60,12 @@ class Document:
 
     def with_patterns(self, data: Dataset) -> "Document":
         """Other patterns for the same columns. Training goes on from the present weights."""
-        if data.scaling and self.state.moment == Moment(0):
+        if data.scaling and self._is_untrained:
             data = data.with_scaling()
         return self._edited(continued(self.state, replace(self.state, data=data)))
+
+    def with_about(self, about: About) -> "Document":
+        return replace(self, about=about)
 
     def branched(self) -> "Document":
         """Ready to train on. From the past, what came later is kept as an earlier run."""
@@ -73,7 +82,7 @@ class Document:
     def _edited(self, state: State) -> "Document":
         document = self._cut(state, edited=True)
         stays = state.moment == self.state.moment and self.place.fits(state)
-        start = state.network if self.state.moment == Moment(0) else self.start
+        start = state.network if self._is_untrained else self.start
         return replace(document, start=start, place=self.place if stays else START)
 
     def _cut(self, state: State, *, edited: bool) -> "Document":

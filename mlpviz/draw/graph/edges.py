@@ -112,7 +112,7 @@ class Edges:
 
     def _add_layer(self, start: Column, end: Column) -> None:
         layer, sources, targets = end.layer, list(start.ys), list(end.ys)
-        cells = np.ix_(np.add(sources, 1), targets)
+        cells = np.ix_(np.add(sources, 1), np.array(targets))
         lit = self._focus.lit[layer][cells]
         shown = np.ones_like(lit)
         if start.is_cut or end.is_cut or lit.size > _MOST_LINES / (len(self._columns) - 1):

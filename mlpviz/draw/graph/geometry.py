@@ -1,4 +1,4 @@
-"""Where the nodes go. With less room a node shrinks from a circle to a capsule to a dot; then a layer is cut."""
+"""Where the nodes go. With less room a circle becomes a capsule, then a dot, and then the layer is cut."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -62,6 +62,7 @@ def target_labels(scene: Scene, look: Look, column: Column, room: float) -> list
     answers, labels = data.decode(scene.trace.y[None, :])[0], []
     for unit in column.ys:
         name = data.output_names[unit]
+        line: Box | None
         if scene.row is not None:
             line = _line(symbols.target(unit), scene.trace.d[unit], look)
             caption = _caption(name, targets[unit], scene.trace.d[unit])

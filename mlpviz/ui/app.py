@@ -1,0 +1,57 @@
+"""Starts the window."""
+
+import signal
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+from threadpoolctl import threadpool_limits
+
+from mlpviz.files.lessons import find_lesson
+from mlpviz.files.network_file import load
+from mlpviz.ui.faults import FaultReporter
+from mlpviz.ui.recovery import data_folder
+from mlpviz.ui.window import MainWindow
+from mlpviz.workbench.document import Document
+
+
+def first_document() -> Document:
+    lesson = find_lesson("xor")
+    assert lesson is not None
+    return load(lesson.path)
+
+
+def run(
+    document: Document | None = None,
+    path: Path | None = None,
+    *,
+    table: Path | None = None,
+    notes: Sequence[str] = (),
+) -> int:
+    """Show a document, or XOR, until the window is closed. `table` is opened in the import preview."""
+    application = QApplication.instance() or QApplication(["mlpviz"])
+    application.setOrganizationName("mlpviz")
+    application.setApplicationName("mlpviz")
+    window = MainWindow(document or first_document(), path)
+    window.show()
+    window.session.noticed.emit(" ".join(notes), False)
+
+    def begin() -> None:
+        window.recovery.offer_back()
+        if table:
+            window.filing.open_path(table)
+
+    QTimer.singleShot(0, window, begin)
+    hook = sys.excepthook
+    sys.excepthook = FaultReporter(window, data_folder() / "errors.log", window.session.player.pause)
+    # Ctrl-C in the terminal asks about unsaved work, like any other way of closing.
+    interrupt = signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window, window.close))
+    try:
+        # More threads are slower on small networks, and would change the last bits of large ones.
+        with threadpool_limits(1):
+            return application.exec()
+    finally:
+        sys.excepthook = hook
+        signal.signal(signal.SIGINT, interrupt)

@@ -1,0 +1,176 @@
+"""Which file is open, and opening and saving without losing work."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QSettings, Signal
+from PySide6.QtWidgets import QApplication, QWidget
+
+from mlpviz.engine.base import InputError, Job
+from mlpviz.engine.defaults import default_state
+from mlpviz.files.atomic import refuse_overwriting, write_atomically
+from mlpviz.files.lessons import Lesson
+from mlpviz.files.network_file import SUFFIX, encoding, load
+from mlpviz.ui import prompts
+from mlpviz.ui.session import Session
+from mlpviz.workbench.document import About, Document
+
+if TYPE_CHECKING:
+    from mlpviz.files.tables import Table
+
+_RECENT, _MOST_RECENT = "recent", 8
+SAVE, DISCARD, CANCEL = "&Save", "&Don't Save", "Cancel"
+
+
+def work_in(document: Document) -> object:
+    """What the user would be sorry to lose. Stepping and looking back change none of it."""
+    return document.history.end, document.runs, document.about
+
+
+def recent_files() -> list[Path]:
+    names = QSettings().value(_RECENT, [], list)
+    return [Path(name) for name in names] if isinstance(names, list) else []
+
+
+class Filing(QObject):
+    changed = Signal()  # the name, or whether there is unsaved work
+
+    def __init__(self, session: Session, window: QWidget) -> None:
+        super().__init__(window)
+        self._session, self._window = session, window
+        self.path: Path | None = None  # where Save writes
+        self.source: Path | None = None  # the table that the patterns came from
+        self._saved: object = work_in(session.document)
+
+    @property
+    def is_modified(self) -> bool:
+        return work_in(self._session.document) != self._saved
+
+    @property
+    def title(self) -> str:
+        return " ".join(self._session.document.about.title.split()) or (
+            self.path.stem if self.path else "Untitled"
+        )
+
+    @property
+    def stem(self) -> str:
+        """A name for files that are made from the document."""
+        if known := self.path or self.source:
+            return known.stem
+        return (
+            "-".join("".join(c if c.isalnum() else " " for c in self.title.lower()).split())[:60] or "network"
+        )
+
+    @contextmanager
+    def reported(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            prompts.tell(self._window, str(error))
+
+    def may_close(self) -> bool:
+        """Ask about unsaved work. False means that the user wants to keep it open."""
+        if not self.is_modified:
+            return True
+        self._session.pause()
+        answer = prompts.choose(self._window, f"Save the changes to “{self.title}”?", (SAVE, DISCARD, CANCEL))
+        return answer == DISCARD or (answer == SAVE and self.save())
+
+    def offer(self, document: Document, path: Path | None = None, source: Path | None = None) -> bool:
+        """Open a document in place of the present one, if the user lets that go."""
+        if not self.may_close():
+            return False
+        self._session.open(document)
+        self.adopt(path, source)
+        return True
+
+    def adopt(self, path: Path | None, source: Path | None = None, *, saved: bool = True) -> None:
+        self.path, self.source = path and path.absolute(), source and source.absolute()
+        self._saved = work_in(self._session.document) if saved else None
+        if known := self.path or self.source:
+            names = [known, *(other for other in recent_files() if other != known)]
+            QSettings().setValue(_RECENT, [str(name) for name in names[:_MOST_RECENT]])
+        self.changed.emit()
+
+    def open_lesson(self, lesson: Lesson) -> None:
+        with self.reported():
+            self.offer(load(lesson.path))
+
+    def open_chosen(self) -> None:
+        from mlpviz.files.tables import SUFFIXES
+
+        tables = " ".join(f"*{suffix}" for suffix in SUFFIXES)
+        filters = f"Networks and tables (*{SUFFIX} {tables});;Networks (*{SUFFIX});;All files (*)"
+        if path := prompts.file_to_open(self._window, filters):
+            self.open_path(path)
+
+    def open_path(self, path: Path) -> None:
+        from mlpviz.files.source import kind_of
+        from mlpviz.files.tables import in_background, read_table
+
+        self._session.pause()
+        with self.reported():
+            if kind_of(str(path.absolute())) == "table":
+                self._import(partial(read_table, path), path.stem, path)
+                return
+            # Saving first may be what puts the newest version into this very file.
+            is_same = self.path == path.absolute()
+            if is_same and not self.may_close():
+                return
+            text = f"Opening {path.name}…"
+            if document := prompts.with_progress(
+                self._window, text, lambda _: in_background(partial(load, path))
+            ):
+                self._saved = work_in(self._session.document) if is_same else self._saved
+                self.offer(document, path)
+
+    def paste_table(self, text: str | None = None) -> None:
+        from mlpviz.files.tables import parse_text
+
+        self._session.pause()
+        with self.reported():
+            pasted = QApplication.clipboard().text() if text is None else text
+            self._import(partial(parse_text, pasted, "Pasted cells"), "Pasted cells", None)
+
+    def save(self) -> bool:
+        return self._save_to(self.path) if self.path else self.save_as()
+
+    def save_as(self) -> bool:
+        self._session.pause()
+        path = prompts.file_to_write(self._window, "Save As", self.stem + SUFFIX, {SUFFIX: "Network"})
+        return path is not None and self._save_to(path)
+
+    def write(self, path: Path, content: bytes, spared: Sequence[Path | None]) -> None:
+        for original in spared:
+            refuse_overwriting(original, path)
+        write_atomically(path, content)
+        self._session.noticed.emit(f"Saved {path}", False)
+
+    def _save_to(self, path: Path) -> bool:
+        self._session.pause()
+        with self.reported():
+            text = f"Saving {path.name}…"
+            content = prompts.with_progress(self._window, text, lambda _: encoding(self._session.document))
+            if content is not None:
+                self.write(path, content, [self.source])
+                self.adopt(path, self.source)
+                return True
+        return False
+
+    def _import(
+        self, read: "Callable[[Callable[[float], None]], Job[Table]]", name: str, source: Path | None
+    ) -> None:
+        from mlpviz.ui.import_dialog import ImportDialog
+
+        table = prompts.with_progress(self._window, f"Reading {name}…", read)
+        if table is None:
+            return
+        dialog = ImportDialog(table, self._window)
+        accepted, data, notes = dialog.exec(), dialog.data, dialog.notes
+        dialog.deleteLater()
+        title = name.encode(errors="replace").decode()  # a file's name need not be valid Unicode
+        if accepted and data and self.offer(Document.of(default_state(data), About(title)), source=source):
+            self._session.noticed.emit(" ".join(notes), False)

@@ -1,0 +1,154 @@
+"""The small dialogs: a new network, generated data, an input to try, and a lesson's notes."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import TypeVar
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFormLayout,
+    QLineEdit,
+    QPlainTextEdit,
+    QScrollArea,
+    QVBoxLayout,
+    QWidget,
+)
+
+from mlpviz.engine.base import Array, InputError
+from mlpviz.engine.dataset import Dataset
+from mlpviz.engine.generators import GENERATORS, generated_state
+from mlpviz.engine.limits import check_table
+from mlpviz.engine.network import Network
+from mlpviz.engine.settings import Settings
+from mlpviz.engine.state import State
+from mlpviz.explain.numbers import typed_number
+from mlpviz.ui.patterns_panel import column_names
+from mlpviz.ui.settings_panel import parse_hidden
+from mlpviz.ui.widgets import Choice, label, parse_count, parse_number, with_role
+from mlpviz.workbench.document import About, Document
+
+T = TypeVar("T")
+
+_MOST_ROWS = 12  # a longer form scrolls
+
+
+class Form(QDialog):
+    """Stays open, with the cause in view, until what was entered can be used."""
+
+    def __init__(self, parent: QWidget, title: str, verb: str, rows: Iterable[tuple[str, QWidget]]) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setMinimumWidth(26 * self.fontMetrics().height())
+        self.rows = list(rows)
+        self.problem = label(role="warning")
+        self.problem.setWordWrap(True)
+        sheet = with_role(QWidget(), "sheet")
+        form = QFormLayout(sheet)
+        form.setContentsMargins(0, 0, 0, 0)
+        for caption, widget in self.rows:
+            form.addRow(label(caption[:40]), widget)
+        self._buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self._buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
+        self._buttons.rejected.connect(self.reject)
+
+        layout = QVBoxLayout(self)
+        if len(self.rows) > _MOST_ROWS:
+            scroll = QScrollArea(widgetResizable=True)
+            scroll.setWidget(sheet)
+            sheet = scroll
+        for widget in (sheet, self.problem, self._buttons):
+            layout.addWidget(widget)
+
+    def ask(self, read: Callable[[], T]) -> T | None:
+        results: list[T] = []
+
+        def attempt() -> None:
+            try:
+                results.append(read())
+                self.accept()
+            except InputError as error:
+                self.problem.setText(str(error))
+
+        self._buttons.accepted.connect(attempt)
+        self.exec()
+        self.deleteLater()
+        return results[0] if results else None
+
+
+def new_network(parent: QWidget) -> Document | None:
+    inputs, hidden, outputs, patterns = (QLineEdit(text) for text in ("2", "2", "1", "1"))
+    hidden.setPlaceholderText("none")
+
+    def read() -> Document:
+        sizes = (
+            parse_count(inputs.text(), "Inputs"),
+            *parse_hidden(hidden.text()),
+            parse_count(outputs.text(), "Outputs"),
+        )
+        settings, depth = Settings(), len(sizes) - 1
+        network = Network.random(sizes, ("sigmoid",) * depth, (True,) * depth, settings.seed, settings.init)
+        count = max(parse_count(patterns.text(), "Patterns"), 0)
+        check_table(count, sizes[0] + sizes[-1])
+        data = Dataset.typed(np.zeros((count, sizes[0])), np.zeros((count, sizes[-1])))
+        return Document.of(State.fresh(network, data, settings))
+
+    rows = {"Inputs": inputs, "Hidden nodes, such as 4, 3": hidden, "Outputs": outputs, "Patterns": patterns}
+    return Form(parent, "New Network", "Create", rows.items()).ask(read)
+
+
+def generated_data(parent: QWidget) -> Document | None:
+    shape = Choice({name: generator.title for name, generator in GENERATORS.items()})
+    shape.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+    count, noise, seed = (QLineEdit(text) for text in ("100", "0.1", "1"))
+
+    def read() -> Document:
+        numbers = (
+            parse_count(count.text(), "Points"),
+            parse_number(noise.text(), "Noise"),
+            parse_count(seed.text(), "Seed"),
+        )
+        return Document.of(generated_state(shape.currentData(), *numbers), About(shape.currentText()))
+
+    rows: dict[str, QWidget] = {"Shape": shape, "Points": count, "Noise": noise, "Seed": seed}
+    return Form(parent, "Generate Data", "Generate", rows.items()).ask(read)
+
+
+def input_to_try(parent: QWidget, data: Dataset, cells: Array) -> Array | None:
+    """Raw inputs, starting from `cells`."""
+    rows: list[tuple[str, QWidget]] = []
+    for name, column, cell in zip(column_names(data), data.input_columns, cells, strict=False):
+        if column.categories:
+            choice = Choice({str(index): category for index, category in enumerate(column.categories)})
+            choice.setCurrentIndex(int(cell))
+            rows.append((name, choice))
+        else:
+            rows.append((name, QLineEdit(typed_number(cell))))
+
+    def cell_of(name: str, widget: QWidget) -> float:
+        return (
+            widget.currentIndex()
+            if isinstance(widget, Choice)
+            else parse_number(widget.property("text"), name)
+        )
+
+    return Form(parent, "Try an Input", "Send Forward", rows).ask(
+        lambda: np.array([cell_of(*row) for row in rows], float)
+    )
+
+
+def edited_notes(parent: QWidget, about: About) -> About | None:
+    title, notes, credit = QLineEdit(about.title), QPlainTextEdit(), QPlainTextEdit()
+    for box, text, lines in ((notes, about.notes, 9), (credit, about.credit, 5)):
+        box.setPlainText(text)
+        box.setTabChangesFocus(True)
+        box.setMinimumWidth(28 * box.fontMetrics().height())
+        box.setFixedHeight(lines * box.fontMetrics().height())
+    form = Form(
+        parent, "Title and Notes", "OK", [("Title", title), ("What to watch", notes), ("Credit", credit)]
+    )
+    return form.ask(
+        lambda: replace(about, title=title.text(), notes=notes.toPlainText(), credit=credit.toPlainText())
+    )

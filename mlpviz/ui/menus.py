@@ -1,0 +1,267 @@
+"""Every action, with its menu entry and its keys."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from itertools import groupby
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from mlpviz.explain.numbers import MOST_DIGITS
+from mlpviz.explain.steps import Phase, Unit
+from mlpviz.files.lessons import lessons
+from mlpviz.ui import browse
+from mlpviz.ui.exporting import Exporting
+from mlpviz.ui.filing import recent_files
+from mlpviz.ui.graph_view import ZOOM_STEP
+from mlpviz.ui.inspector import TOPICS
+from mlpviz.ui.views.panel import VIEWS
+from mlpviz.ui.widgets import commit_typing, plain_caption
+
+if TYPE_CHECKING:
+    from mlpviz.ui.window import MainWindow
+
+
+class Menus:
+    def __init__(self, window: "MainWindow") -> None:
+        self._window, self._session = window, window.session
+        self._updates: list[Callable[[], object]] = []
+        self.actions: dict[str, QAction] = {}
+        for title, fill in (
+            ("&File", self._file),
+            ("&Edit", self._edit),
+            ("&Lessons", self._lessons),
+            ("&Step", self._step),
+            ("&Train", self._train),
+            ("&Inspect", self._inspect),
+            ("&View", self._view),
+            ("&Help", self._help),
+        ):
+            menu = window.menuBar().addMenu(title)
+            menu.aboutToShow.connect(self._update)
+            fill(menu)
+
+    def _file(self, menu: QMenu) -> None:
+        window, filing = self._window, self._window.filing
+        self._add(menu, "&New…", window.dialogs.new_network, "Ctrl+N")
+        self._add(menu, "&Generate Data…", window.dialogs.generate_data, "Ctrl+G")
+        self._add(menu, "&Open…", filing.open_chosen, "Ctrl+O")
+        recent = menu.addMenu("Open &Recent")
+        self._updates.append(partial(self._fill_recent, recent))
+        self._add(menu, "Recover &Unsaved Work…", partial(window.recovery.offer_back, asked=True))
+        menu.addSeparator()
+        self._add(menu, "&Save", filing.save, "Ctrl+S")
+        self._add(menu, "Save &As…", filing.save_as, "Ctrl+Shift+S")
+        export, exporting = (
+            menu.addMenu("&Export"),
+            Exporting(self._session, filing, window, window.graph.view.look),
+        )
+        self._add(export, "&Worksheet…", partial(exporting.worksheet, blank=True))
+        self._add(export, "&Answer Key…", partial(exporting.worksheet, blank=False))
+        self._add(export, "&Graph…", exporting.graph)
+        self._add(export, "Error &Plot…", partial(exporting.plot, window.plot.picture))
+        self._add(export, "Error &Curve as CSV…", exporting.curve)
+        self._add(export, "&Network as ONNX or NumPy…", exporting.network)
+        self._copy_graph = exporting.copy_graph
+        menu.addSeparator()
+        self._add(menu, "&Quit", window.close, "Ctrl+Q")
+
+    def _edit(self, menu: QMenu) -> None:
+        window, session = self._window, self._session
+        undo = self._add(menu, "&Undo", session.undo, "Ctrl+Z")
+        redo = self._add(menu, "&Redo", session.redo, "Ctrl+Shift+Z", "Ctrl+Y")
+
+        def name_entries() -> None:
+            stack = session.bench.undo_stack
+            for action, verb, entries in ((undo, "&Undo", stack.done), (redo, "&Redo", stack.undone)):
+                action.setText(f"{verb} {plain_caption(entries[-1].action)}" if entries else verb)
+
+        self._updates.append(name_entries)
+        menu.addSeparator()
+        copies = [
+            self._add(menu, "Copy Equation as &Text", partial(window.steps.copy, latex=False), "Ctrl+C"),
+            self._add(
+                menu, "Copy Equation as &LaTeX", partial(window.steps.copy, latex=True), "Ctrl+Shift+C"
+            ),
+        ]
+        window.steps.addActions(copies)
+        window.graph.addAction(self._add(menu, "Copy Graph as &Image", self._copy_graph, "Ctrl+Shift+G"))
+        self._add(menu, "Copy &Plot as Image", lambda: window.copy_image(window.plot.image()))
+        self._add(menu, "Copy &View as Image", lambda: window.copy_image(window.views.picture()))
+        self._add(menu, "Paste Ta&ble…", window.filing.paste_table, "Ctrl+V")
+        menu.addSeparator()
+        self._add(menu, "&Add Pattern", partial(browse.add_pattern, session))
+        self._add(menu, "Re&move Pattern", partial(browse.remove_pattern, session))
+        self._add(menu, "Edit Patt&erns", window.side.patterns.table.setFocus)
+        self._add(menu, "Edit &Settings", window.side.settings.fields["hidden"].setFocus)
+        self._add(menu, "Title and &Notes…", window.dialogs.edit_notes)
+
+    def _lessons(self, menu: QMenu) -> None:
+        picker = QMenu(self._window)
+        self._window.toolbar.picker.setMenu(picker)
+        self._add(menu, "Choose a &Lesson", self._window.toolbar.picker.showMenu, "Ctrl+L")
+        for group, members in groupby(lessons(), key=lambda lesson: lesson.group):
+            submenu = menu.addMenu(f"&{group}")
+            picker.addMenu(submenu)
+            for lesson in members:
+                self._add(submenu, lesson.title, partial(self._window.filing.open_lesson, lesson))
+        picker.addSeparator()
+        picker.addActions([self.actions["Generate Data…"], self.actions["Open…"]])
+
+    def _step(self, menu: QMenu) -> None:
+        session = self._session
+        self._add(menu, "&Step", session.step, "Right", "PgDown")
+        self._add(menu, "&Back", session.back, "Left", "PgUp")
+        units = {unit: f"By &{unit.capitalize()}".replace("&Pat", "Pa&t") for unit in Unit}
+        self._choices(menu, units, lambda: session.unit, session.set_unit, [f"Ctrl+{n}" for n in range(1, 6)])
+        phases = menu.addMenu("&Go To")
+        for phase in Phase:
+            self._add(phases, f"&{phase}", partial(session.go_to_phase, phase))
+        self._add(menu, "Ne&xt Pattern", partial(browse.choose_next_row, session, +1), "Ctrl+Down")
+        self._add(menu, "Pre&vious Pattern", partial(browse.choose_next_row, session, -1), "Ctrl+Up")
+        self._add(menu, "Try an &Input…", self._window.dialogs.try_input, "Ctrl+I")
+        menu.addSeparator()
+        self._switch(menu, "&Ask Mode", "ask", "A")
+
+    def _train(self, menu: QMenu) -> None:
+        window, session = self._window, self._session
+        # A clicker's "blank the screen" button sends B or a full stop.
+        self._add(menu, "&Train or Pause", session.toggle_training, "Space", "B", ".").setAutoRepeat(False)
+        self._add(menu, "&Faster", lambda: session.set_speed(session.player.speed_index + 1), "]")
+        self._add(menu, "&Slower", lambda: session.set_speed(session.player.speed_index - 1), "[")
+        menu.addSeparator()
+        self._add(menu, "&Reset", session.reset, "R")
+        self._add(menu, "Draw &New Weights", session.draw_new_weights, "Shift+R")
+        cure = self._add(menu, "Apply the &Cure", window.notices.apply_cure, "C")
+        menu.aboutToShow.connect(lambda: cure.setEnabled(bool(window.notices.cures)))
+        menu.aboutToHide.connect(lambda: cure.setEnabled(True))
+        menu.addSeparator()
+        self._add(menu, "&Go to Epoch…", window.dialogs.go_to_epoch, "Ctrl+E")
+        self._add(
+            menu, "Go to the &Latest Epoch", lambda: session.seek(session.document.history.end.epoch), "End"
+        )
+        self._add(menu, "Try &100 Starts", window.plot.try_starts, "Ctrl+T")
+        self._add(menu, "Remove &Earlier Runs", window.plot.clear_runs)
+
+    def _inspect(self, menu: QMenu) -> None:
+        session, inspector = self._session, self._window.steps.inspector
+        self._add(menu, "Next &Weight", partial(browse.select_next_weight, session, +1), "W")
+        self._add(menu, "Previous W&eight", partial(browse.select_next_weight, session, -1), "Shift+W")
+        self._add(menu, "Next &Node", partial(browse.select_next_node, session, +1), "N")
+        self._add(menu, "Previous N&ode", partial(browse.select_next_node, session, -1), "Shift+N")
+        self._add(menu, "&Type Its Value", partial(inspector.start_typing, ""))
+        menu.addSeparator()
+        for topic, caption in TOPICS.items():
+            self._add(menu, caption, partial(inspector.show_topic, topic), *["K"] * (topic == "nudge"))
+        menu.addSeparator()
+        self._add(menu, "&Close, or Stop Presenting", self._window.escape, "Esc")
+
+    def _view(self, menu: QMenu) -> None:
+        window, session, graph = self._window, self._session, self._window.graph.view
+        self._add(menu, "&Present", window.toggle_presenting, "F5", "Shift+F5").setAutoRepeat(False)
+        self._add(menu, "&Larger Text", partial(window.resize_text, +1), "Ctrl+=", "Ctrl++")
+        self._add(menu, "&Smaller Text", partial(window.resize_text, -1), "Ctrl+-")
+        self._toggle(menu, "&Dark Theme", lambda: session.theme.name == "dark", window.toggle_theme, "D")
+        menu.addSeparator()
+        self._switch(menu, "&Matrix Notation", "matrices", "M")
+        digits = {count: f"&{count} decimal{'s' * (count > 1)}" for count in range(1, MOST_DIGITS + 1)}
+        self._choices(
+            menu.addMenu("Di&gits"), digits, lambda: session.digits, lambda n: session.prefer(digits=n)
+        )
+        self._choices(
+            menu.addMenu("&Colour Edges By"),
+            {"weight": "&Weight", "gradient": "∂&E/∂w", "change": "Change, Δw"},
+            lambda: session.preferences.colouring,
+            lambda key: session.prefer(colouring=key),
+        )
+        self._switch(menu, "Maps in the &Nodes (Two Inputs)", "node_maps")
+        zoom = menu.addMenu("&Zoom")
+        self._add(zoom, "Zoom &In", partial(graph.zoom_by, ZOOM_STEP), "Z")
+        self._add(zoom, "Zoom &Out", partial(graph.zoom_by, 1 / ZOOM_STEP), "Shift+Z")
+        self._add(zoom, "&Fit the Graph", graph.fit, "Ctrl+0")
+        for caption, key, across, down in (
+            ("Left", "Left", 1, 0),
+            ("Right", "Right", -1, 0),
+            ("Up", "Up", 0, 1),
+            ("Down", "Down", 0, -1),
+        ):
+            self._add(zoom, f"Pan &{caption}", partial(graph.pan_by, across, down), f"Alt+{key}")
+        menu.addSeparator()
+        self._switch(menu, "Logarithmic &Axis", "log_axis", "L")
+        self._switch(menu, "&Error per Pattern", "per_pattern")
+        shown = menu.addMenu("S&how")
+        self._choices(shown, VIEWS, lambda: window.views.current, window.views.show_view)
+        self._updates.append(partial(self._offer_views, shown))
+        self._add(shown, "&Next View", window.show_next_view, "V")
+        menu.addSeparator()
+        for caption, side, key in (("Patterns and Sett&ings", "left", "F9"), ("Plo&ts", "right", "F10")):
+            self._toggle(
+                menu, caption, partial(window.panes.is_shown, side), partial(window.panes.toggle, side), key
+            )
+        self._add(menu, "&Reset Layout", window.panes.reset)
+
+    def _help(self, menu: QMenu) -> None:
+        self._add(menu, "&Keyboard Shortcuts", self._window.dialogs.show_shortcuts, "F1")
+        self._add(menu, "&About mlpviz", self._window.dialogs.show_about)
+
+    def _add(self, menu: QMenu, text: str, do: Callable[[], object], *keys: str) -> QAction:
+        def trigger() -> None:
+            commit_typing()
+            do()
+
+        action = self.actions[text.replace("&", "")] = menu.addAction(text)
+        action.setShortcuts([QKeySequence(key) for key in keys])
+        action.triggered.connect(trigger)
+        self._window.addAction(action)  # so that its keys work while the menu bar is hidden
+        return action
+
+    def _toggle(
+        self, menu: QMenu, text: str, is_on: Callable[[], bool], do: Callable[[], object], *keys: str
+    ) -> QAction:
+        action = self._add(menu, text, do, *keys)
+        action.setCheckable(True)
+        self._updates.append(lambda: action.setChecked(is_on()))
+        return action
+
+    def _switch(self, menu: QMenu, text: str, preference: str, *keys: str) -> None:
+        def is_on() -> bool:
+            return bool(getattr(self._session.preferences, preference))
+
+        self._toggle(menu, text, is_on, lambda: self._session.prefer(**{preference: not is_on()}), *keys)
+
+    def _choices(
+        self,
+        menu: QMenu,
+        options: Mapping[Any, str],
+        current: Callable[[], object],
+        choose: Callable[[Any], object],
+        keys: list[str] | None = None,
+    ) -> None:
+        def is_current(value: object) -> bool:
+            return current() == value
+
+        group = QActionGroup(menu)
+        menu.addSeparator()
+        for index, (value, text) in enumerate(options.items()):
+            shortcuts = (keys or [])[index : index + 1]
+            group.addAction(
+                self._toggle(menu, text, partial(is_current, value), partial(choose, value), *shortcuts)
+            )
+        menu.addSeparator()
+
+    def _offer_views(self, menu: QMenu) -> None:
+        offered = self._window.views.offered()
+        for key, action in zip(VIEWS, (one for one in menu.actions() if one.isCheckable()), strict=True):
+            action.setEnabled(key in offered)
+
+    def _fill_recent(self, menu: QMenu) -> None:
+        menu.clear()
+        for path in recent_files():
+            action = menu.addAction(plain_caption(f"{path.name}   ({path.parent})"))
+            action.triggered.connect(lambda _=False, path=path: self._window.filing.open_path(path))
+        menu.setEnabled(not menu.isEmpty())
+
+    def _update(self) -> None:
+        for update in self._updates:
+            update()

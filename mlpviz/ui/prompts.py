@@ -1,0 +1,99 @@
+"""Every question that the window asks in a box. Tests replace these functions."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from time import perf_counter
+from typing import TypeVar
+
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QProgressDialog, QWidget
+
+from mlpviz.engine.base import Job
+from mlpviz.ui.jobs import SLICE, pump
+from mlpviz.ui.widgets import label
+
+T = TypeVar("T")
+
+_FOLDER = "folder"
+_PATIENCE = 0.15  # seconds before a progress box appears
+
+
+def choose(parent: QWidget | None, text: str, answers: Sequence[str], details: str = "") -> str:
+    """The first answer is the default, and the last is what Escape gives."""
+    box = QMessageBox(parent)
+    box.setWindowTitle("mlpviz")
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(text)
+    box.setDetailedText(details)
+    buttons = [box.addButton(answer, QMessageBox.ButtonRole.ActionRole) for answer in answers]
+    box.setDefaultButton(buttons[0])
+    box.setEscapeButton(buttons[-1])
+    box.exec()
+    box.deleteLater()
+    return next(
+        (a for a, one in zip(answers, buttons, strict=True) if one is box.clickedButton()), answers[-1]
+    )
+
+
+def tell(parent: QWidget | None, text: str, details: str = "") -> None:
+    choose(parent, text, ("OK",), details)
+
+
+def file_to_open(parent: QWidget, filters: str) -> Path | None:
+    name, _ = QFileDialog.getOpenFileName(parent, "Open", str(QSettings().value(_FOLDER, "")), filters)
+    return _remembered(Path(name)) if name else None
+
+
+def file_to_write(parent: QWidget, title: str, name: str, kinds: Mapping[str, str]) -> Path | None:
+    """`kinds` maps each suffix to its description. The result has one of those suffixes."""
+    filters = {f"{description} (*{suffix})": suffix for suffix, description in kinds.items()}
+    suggestion = Path(str(QSettings().value(_FOLDER, ""))) / name
+    typed, chosen = QFileDialog.getSaveFileName(parent, title, str(suggestion), ";;".join(filters))
+    if not typed:
+        return None
+    path = Path(typed)
+    if path.suffix.lower() not in kinds:
+        path = path.with_name(path.name + filters.get(chosen, next(iter(kinds))))
+        # The dialog asked about the name as typed, not about this one.
+        if (
+            path.exists()
+            and choose(parent, f"{path.name} exists. Replace it?", ("&Replace", "Cancel")) == "Cancel"
+        ):
+            return None
+    return _remembered(path)
+
+
+def with_progress(parent: QWidget, text: str, start: Callable[[Callable[[float], None]], Job[T]]) -> T | None:
+    """Run a job to its end with the window alive, or give None if the user cancels it.
+
+    `start` is given a function to report the share that is done.
+    """
+    shares = [0.0]
+    job, began = start(shares.append), perf_counter()
+    while perf_counter() - began < _PATIENCE:
+        if result := pump(job, SLICE):
+            return result[0]
+    box = QProgressDialog("", "Cancel", 0, 0, parent)
+    box.setLabel(label(text))
+    box.setWindowTitle("mlpviz")
+    box.setWindowModality(Qt.WindowModality.WindowModal)
+    box.setAutoReset(False)
+    box.show()
+    try:
+        while not box.wasCanceled():
+            if result := pump(job, 2 * SLICE):
+                return result[0]
+            if shares[-1]:
+                box.setMaximum(100)
+                box.setValue(round(100 * shares[-1]))
+            QApplication.processEvents()
+        return None
+    finally:
+        job.close()
+        box.hide()
+        box.deleteLater()
+
+
+def _remembered(path: Path) -> Path:
+    QSettings().setValue(_FOLDER, str(path.parent))
+    return path

@@ -1,0 +1,74 @@
+"""The card under the diagram: the step's sentence and equations, or those of the selection."""
+
+from collections.abc import Callable
+from functools import cache, partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QHBoxLayout, QVBoxLayout
+
+from mlpviz.engine.state import Moment
+from mlpviz.explain.explanation import explain
+from mlpviz.explain.formula import Explanation
+from mlpviz.explain.markup import explanation_latex, explanation_text
+from mlpviz.explain.transcript import WIDEST_IN_FULL
+from mlpviz.explain.writer import Style
+from mlpviz.ui.formula_view import FormulaView
+from mlpviz.ui.inspector import Inspector
+from mlpviz.ui.prose import Prose
+from mlpviz.ui.session import Session
+from mlpviz.ui.widgets import Card, Tabs
+from mlpviz.workbench.place import START
+
+_SENTENCE, _NOTES = 17, 15  # pixels, at scale 1
+
+
+class StepPanel(Card):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._write: Callable[[int], Explanation] = lambda _: Explanation("")
+        self.inspector, self.formulas = Inspector(session), FormulaView(session)
+        self.sentence, self.notes = Prose(session, _SENTENCE, heading=True), Prose(session, _NOTES)
+        self.notation = Tabs({"nodes": "Nodes", "matrices": "Matrices"})
+        self.notation.chosen.connect(lambda key: session.prefer(matrices=key == "matrices"))
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+
+        top, body = QHBoxLayout(), QHBoxLayout()
+        top.addWidget(self.sentence, 1)
+        top.addWidget(self.notation)
+        body.addWidget(self.formulas, 2)
+        body.addWidget(self.notes, 5)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(16, 8, 12, 6)
+        layout.setSpacing(2)
+        layout.addWidget(self.inspector)
+        layout.addLayout(top)
+        layout.addLayout(body, 1)
+        session.changed.connect(self._refresh)
+        self.inspector.topic_changed.connect(self._refresh)
+
+    @property
+    def explanation(self) -> Explanation:
+        """With every term, unless a layer is too wide to write out."""
+        return self._write(WIDEST_IN_FULL + 1)
+
+    def copy(self, *, latex: bool) -> None:
+        QApplication.clipboard().setText((explanation_latex if latex else explanation_text)(self.explanation))
+
+    def _refresh(self) -> None:
+        session, scene, part = self._session, self._session.scene, self._session.selection
+        write = partial(explain, scene) if part is None else self.inspector.writer(part)
+        digits, matrices = session.digits, session.preferences.matrices
+        self._write = cache(lambda terms: write(Style(digits, matrices, terms)))
+        self.inspector.refresh()
+        self.notation.setVisible(part is None)
+        self.notation.show_choice("matrices" if matrices else "nodes")
+        self.sentence.show_text(self._write(2).sentence)
+        self.formulas.show_explanation(self._write)
+
+        # A lesson's notes say what to watch, so they are there before the first step and during training.
+        at_start = session.document.place == START and scene.state.moment == Moment(0)
+        notes = session.document.about.notes if part is None and (at_start or scene.live) else ""
+        self.notes.show_text(notes)
+        self.notes.setVisible(bool(notes))
+        self.formulas.setVisible(not notes or (not scene.live and scene.state.data.input_count <= 3))

@@ -1,0 +1,193 @@
+"""The main window: it puts the panels together."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QImage, QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QVBoxLayout, QWidget
+
+from mlpviz.files.assets import ASSETS
+from mlpviz.ui.dialogs import Dialogs
+from mlpviz.ui.filing import Filing
+from mlpviz.ui.graph_panel import GraphPanel
+from mlpviz.ui.menus import Menus
+from mlpviz.ui.notice_bar import NoticeBar
+from mlpviz.ui.panes import Panes
+from mlpviz.ui.plot.panel import ErrorPanel
+from mlpviz.ui.preferences import LARGEST_TEXT, SMALLEST_TEXT
+from mlpviz.ui.probe_panel import ProbePanel
+from mlpviz.ui.recovery import Recovery
+from mlpviz.ui.session import Session
+from mlpviz.ui.side_panel import SidePanel
+from mlpviz.ui.step_panel import StepPanel
+from mlpviz.ui.style import apply_style
+from mlpviz.ui.toolbar import Toolbar
+from mlpviz.ui.views.panel import ViewsPanel
+from mlpviz.workbench.document import Document
+
+_GEOMETRY = "geometry"
+_DESIGNED_FOR = (1280, 720)
+_PRESENTING = 1.3  # times the size of text
+_FORWARD_KEYS = (Qt.Key.Key_Right, Qt.Key.Key_PageDown)
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, document: Document, path: Path | None = None) -> None:
+        super().__init__()
+        self.presenting = self._held = False
+        self._control_scale = 1.0
+        self._state_before = Qt.WindowState.WindowNoState
+        session = self.session = Session(document, self)
+        self._restore_size()
+        self._scale_text()
+        self.filing = Filing(session, self)
+        self.recovery = Recovery(session, self.filing, self)
+        self.dialogs = Dialogs(session, self.filing, self)
+
+        self.toolbar, self.notices = Toolbar(session, self.toggle_presenting), NoticeBar(session)
+        self.side, self.graph, self.steps = SidePanel(session), GraphPanel(session), StepPanel(session)
+        self.plot, self.views = ErrorPanel(session), ViewsPanel(session)
+        self.probe = ProbePanel(session, self.steps.inspector)
+        self._plots = QStackedWidget()
+        self._plots.addWidget(self.plot)
+        self._plots.addWidget(self.probe)
+        self.panes = Panes(self.side, self.graph, self.steps, self._plots, self.views)
+        self._lay_out()
+        self.menus = Menus(self)
+
+        self.setWindowIcon(QIcon(str(ASSETS / "icons" / "mlpviz.svg")))
+        self.setAcceptDrops(True)
+        self.graph.view.typing_started.connect(self.steps.inspector.start_typing)
+        self.probe.wanted.connect(
+            lambda wanted: self._plots.setCurrentWidget(self.probe if wanted else self.plot)
+        )
+        self.filing.changed.connect(self._show_title)
+        session.scored.connect(self._show_title)
+        session.restyled.connect(self._restyle)
+        self.filing.adopt(path)
+        session.restyled.emit()
+        session.open(document)
+        self.graph.view.setFocus()
+
+    def toggle_presenting(self) -> None:
+        self.presenting = not self.presenting
+        self.menuBar().setVisible(not self.presenting)
+        self.panes.set_presenting(self.presenting)
+        if self.presenting:
+            self._state_before = self.windowState()
+        self.setWindowState(Qt.WindowState.WindowFullScreen if self.presenting else self._state_before)
+        self._scale_text()
+        self.session.restyled.emit()
+        self.session.refresh()
+        self.graph.view.setFocus()
+        if self.presenting:
+            self.session.noticed.emit(
+                "Press to step, hold the forward key to train, press again to pause.", False
+            )
+
+    def escape(self) -> None:
+        if self.session.selection is not None:
+            self.session.select(None)
+        elif self.presenting:
+            self.toggle_presenting()
+
+    def resize_text(self, direction: int) -> None:
+        size = round(self.session.preferences.text_size + 0.1 * direction, 1)
+        self.session.prefer(text_size=min(max(size, SMALLEST_TEXT), LARGEST_TEXT))
+
+    def toggle_theme(self) -> None:
+        self.session.prefer(theme="light" if self.session.theme.name == "dark" else "dark")
+
+    def show_next_view(self) -> None:
+        offered = self.views.offered()
+        self.views.show_view(offered[(offered.index(self.views.current) + 1) % len(offered)])
+
+    def copy_image(self, image: QImage) -> None:
+        QApplication.clipboard().setImage(image)
+        self.session.noticed.emit("The picture is on the clipboard.", False)
+
+    def event(self, event: QEvent) -> bool:
+        if self.presenting and event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            # With only a clicker's two keys, holding the forward one is the way to train.
+            if event.key() in _FORWARD_KEYS and event.isAutoRepeat():
+                if not self.session.player.playing and not self._held:
+                    self.session.toggle_training()
+                self._held = True
+                event.accept()
+                return True
+            self._held = False
+        return super().event(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self._scale_text():
+            self.session.restyled.emit()
+            self.session.refresh()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if event.mimeData().hasText() or any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        files = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        text = event.mimeData().text()
+        # Later, so that the program that the drag came from does not wait for our dialogs.
+        QTimer.singleShot(
+            0, self, lambda: self.filing.open_path(files[0]) if files else self.filing.paste_table(text)
+        )
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.filing.may_close():
+            event.ignore()
+            return
+        self.session.player.pause()
+        self.recovery.close()
+        if not self.presenting:
+            QSettings().setValue(_GEOMETRY, self.saveGeometry())
+
+    def _lay_out(self) -> None:
+        body = QVBoxLayout()
+        body.setContentsMargins(8, 8, 8, 2)
+        body.addWidget(self.panes)
+        central = QWidget()
+        self.setCentralWidget(central)
+        layout = QVBoxLayout(central)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(self.toolbar)
+        layout.addLayout(body, 1)
+        layout.addWidget(self.notices)
+        # A fixed minimum: the text follows the window's size, so it must not hold the window open.
+        self.setMinimumSize(960, 560)
+
+    def _restore_size(self) -> None:
+        saved, screen = QSettings().value(_GEOMETRY), self.screen().availableGeometry()
+        if not (isinstance(saved, QByteArray) and self.restoreGeometry(saved)):
+            self.resize(screen.size().boundedTo(QSize(1600, 900)))
+            if screen.width() <= 1600:
+                self.setWindowState(Qt.WindowState.WindowMaximized)
+
+    def _scale_text(self) -> bool:
+        """Text grows with the window. Returns whether its size changed."""
+        session = self.session
+        room = min(self.width() / _DESIGNED_FOR[0], self.height() / _DESIGNED_FOR[1])
+        session.emphasis = session.preferences.text_size * (1.1 if self.presenting else 1.0)
+        natural = max(room, 1) * _PRESENTING if self.presenting else max(room, 1) ** 0.65
+        before, session.text_scale = session.text_scale, round(natural * session.preferences.text_size, 1)
+        # The controls stop growing where they would no longer fit side by side.
+        widest = self.width() / _DESIGNED_FOR[0] * (1.4 if self.presenting else 1.05)
+        controls = round(min(session.text_scale, max(widest, 0.8)), 1)
+        changed = (before, self._control_scale) != (session.text_scale, controls)
+        self._control_scale = controls
+        apply_style(session.theme, controls)
+        return changed
+
+    def _restyle(self) -> None:
+        self._scale_text()
+        self.toolbar.restyle(self._control_scale, self.presenting)
+        self.notices.setFixedHeight(round(30 * self._control_scale))
+
+    def _show_title(self) -> None:
+        name = self.filing.path.name if self.filing.path else self.filing.title
+        self.setWindowTitle(f"{name}{' •' * self.filing.is_modified} — mlpviz")
+        self.toolbar.show_title(self.filing.title)
