@@ -17,3 +17,6 @@ class Choices:
     decimal: str | None = None  # "." or ","
     keep_case: bool = False  # "a" and "A" are two categories
     keep_na: bool = False  # "NA" in a column of text is a category, not a missing value
+
+
+DEFAULTS = Choices()

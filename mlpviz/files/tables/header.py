@@ -50,8 +50,9 @@ def _is_title(rows: Sequence[Row], index: int, usual: int, is_spaced: bool) -> b
         return any(map(is_text, cells)) and 2 * sum(map(is_text, cells)) >= len(cells)
     if len(cells) >= usual:
         return False
-    if any(is_heading(below[r], below[r + 1 :], surely=True) for r in range(min(len(below), 12))):
-        return not is_heading(row, below) or 2 * len(cells) <= usual
+    for r, other in enumerate(below[:12]):
+        if filled(other) > len(cells) and not _is_units(other) and is_heading(other, below[r + 1 :], True):
+            return True
     # With no header further down, a few names are a header that is too short. That must not pass unseen.
     return is_text(cells[0]) and (len(cells) == 1 or (len(cells) == 2 and usual > 4))
 
@@ -91,7 +92,11 @@ def is_heading(row: Row, below: Sequence[Row], surely: bool = False) -> bool:
     if not texts or any(any_number(cell) is not None for cell in cells):
         return False
     words = sum(is_text(cell) and not cell[0].isdigit() for cell in cells)
-    return not surely or (words > 1 and len(set(cells)) > 1) or all(map(_UNIT.fullmatch, filter(None, row)))
+    return not surely or (words > 1 and len(set(cells)) > 1) or _is_units(row)
+
+
+def _is_units(row: Row) -> bool:
+    return all(map(_UNIT.fullmatch, filter(None, row)))
 
 
 def guess_header(rows: Sequence[Row]) -> tuple[bool, bool]:

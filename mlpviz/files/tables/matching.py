@@ -11,7 +11,7 @@ from mlpviz.engine.dataset import Dataset
 from mlpviz.engine.encoding import Column
 from mlpviz.files.tables.background import in_background
 from mlpviz.files.tables.categories import missing_texts, read_texts
-from mlpviz.files.tables.choices import Choices
+from mlpviz.files.tables.choices import DEFAULTS, Choices
 from mlpviz.files.tables.numbers import read_numbers
 from mlpviz.files.tables.spelling import MISSING_NUMBER, any_number, is_text, text_key
 from mlpviz.files.tables.table import Row, Table, counted, listed, quoted
@@ -26,7 +26,7 @@ class Matched:
     notes: list[str]
 
 
-def match_inputs(table: Table, data: Dataset, choices: Choices = Choices()) -> Job[Matched]:  # noqa: B008
+def match_inputs(table: Table, data: Dataset, choices: Choices = DEFAULTS) -> Job[Matched]:
     """Of `choices`, only the header and the decimal mark count."""
     header = _has_header(table, data) if choices.header is None else choices.header
     if len(table) == header:
@@ -143,18 +143,17 @@ def _layouts(data: Dataset, width: int) -> list[tuple[list[int], list[int]]]:
         return [(list(range(count)), [])] if width == count else []
     own = [place for column in data.input_columns if (place := _number(column)) is not None]
     own_targets = [place for column in data.target_columns if (place := _number(column)) is not None]
-    layouts: list[tuple[list[int], list[int]]] = []
-    if len(own) == count:  # the training table's layout, with its targets or without
-        if width > max(own + own_targets):
-            return [(own, own_targets)]
-        without = [place - sum(target < place for target in own_targets) for place in own]
-        if width > max(without):
-            layouts.append((without, []))
+    if len(own) == count and width > max(own + own_targets):
+        return [(own, own_targets)]
+    layouts = []
     places = list(range(width))
     if width - count in (outputs, outputs + 1):  # with the targets, and perhaps a row number before all
         rest = places[width - count - outputs :]
         starts = range(count, -1, -1) if count < 50 else (count, 0)
         layouts += [(rest[:s] + rest[s + outputs :], rest[s : s + outputs]) for s in starts]
+    without_targets = [place - sum(target < place for target in own_targets) for place in own]
+    if len(own) == count and width > max(without_targets):
+        layouts.append((without_targets, []))
     if width == count + 1:
         layouts.append((places[1:], []))
     return layouts
@@ -175,7 +174,7 @@ def _category_codes(table: Table, column: int, name: str, known: Sequence[str], 
     texts = yield from read_texts(table.columns[column], len(table))
     exact = {category: float(k) for k, category in enumerate(known)}
     loose = {text_key(category): k for category, k in exact.items()}
-    missing = missing_texts(Choices(), known)
+    missing = missing_texts(DEFAULTS, known)
     codes = np.full(len(texts.spellings) + 1, np.nan)
     for code in np.flatnonzero(texts.counts(rows)).tolist():
         cell = texts.spellings[code]

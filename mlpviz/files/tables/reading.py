@@ -1,6 +1,7 @@
 """From a Table to the patterns that a network learns."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,8 +10,9 @@ from mlpviz.engine.base import Array, Job, Mask
 from mlpviz.engine.dataset import Dataset
 from mlpviz.engine.encoding import Column
 from mlpviz.engine.limits import MAX_CELLS, MAX_COLUMNS
+from mlpviz.files.tables.background import in_background
 from mlpviz.files.tables.categories import MAX_CATEGORIES, encode
-from mlpviz.files.tables.choices import Choices
+from mlpviz.files.tables.choices import DEFAULTS, Choices
 from mlpviz.files.tables.roles import FEW, Field, Survey, survey
 from mlpviz.files.tables.spelling import number_name
 from mlpviz.files.tables.table import Progress, Table, capital, counted, label, listed, quoted
@@ -38,6 +40,14 @@ class Reading:
     def task(self) -> str:
         return "regression" if self.data.threshold is None else "classes"
 
+    @property
+    def headline(self) -> str:
+        data = self.data
+        return (
+            f"{counted(len(data), 'row')} used, {len(self.skipped):,} skipped. {capital(self.task)}: "
+            f"{counted(data.input_count, 'input node')}, {counted(data.output_count, 'output node')}"
+        )
+
     def summary(self) -> dict[str, Any]:
         data = self.data
         means = zip(data.input_columns, data.inputs.mean(axis=0).tolist(), strict=True)
@@ -57,21 +67,18 @@ class Reading:
         columns = {column.name: column for column in self.data.input_columns + self.data.target_columns}
         words = []
         for field in self.fields:
-            if field.role == "ignored":
-                words.append(field.flaw or "")
-            elif names := columns[field.name].categories:
+            if field.role != "ignored" and (names := columns[field.name].categories):
                 noun = "classes" if field.role == "target" else "categories" if names[1:] else "category"
                 words.append(f"{len(names)} {noun}: {listed(names, 6)}")
             else:
-                words.append("numbers")
+                words.append(field.contents)
         return words
 
     def describe(self) -> str:
-        data, width = self.data, min(30, max(len(field.name) for field in self.fields))
+        width = min(30, max(len(field.name) for field in self.fields))
         lines = [
             f"{self.table.name}: {self.survey.description}",
-            f"{counted(len(data), 'row')} used, {len(self.skipped):,} skipped. {capital(self.task)}: "
-            f"{counted(data.input_count, 'input node')}, {counted(data.output_count, 'output node')}.",
+            f"{self.headline}.",
             "",
         ]
         for field, content in zip(self.fields, self.contents(), strict=True):
@@ -88,8 +95,11 @@ class Reading:
         return [f"{word} {line} is skipped: {cause}." for line, cause in self.skipped[:most]] + more
 
 
-def interpret(table: Table, choices: Choices = Choices(), progress: Progress = None) -> Job[Reading]:  # noqa: B008
-    found = yield from survey(table, choices, progress)
+def interpret(
+    table: Table, choices: Choices = DEFAULTS, progress: Progress = None, surveyed: Survey | None = None
+) -> Job[Reading]:
+    """`surveyed` saves time if `survey` has already been run with these choices."""
+    found = surveyed or (yield from survey(table, choices, progress))
     inputs, targets = found.having("input"), found.having("target")
     notes = [*table.notes, *_layout_notes(table, found, choices)]
     if not inputs or not targets:
@@ -108,7 +118,9 @@ def interpret(table: Table, choices: Choices = Choices(), progress: Progress = N
     numbered = yield from _numbered_classes(table, targets, rows, choices)
     parts = []
     for fields in (inputs, targets):
-        cells, columns = np.empty((int(rows.sum()), len(fields))), []
+        # Touching this much new memory takes longer than a slice.
+        cells: Array = yield from in_background(partial(np.ones, (int(rows.sum()), len(fields))))
+        columns = []
         for c, field in enumerate(fields):
             column, cells[:, c] = _column(table, field, rows, field in numbered, choices, notes)
             columns.append(column)

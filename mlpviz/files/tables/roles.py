@@ -9,7 +9,7 @@ import numpy as np
 
 from mlpviz.engine.base import Array, Job, Mask
 from mlpviz.files.tables.categories import Texts, missing_texts, read_texts
-from mlpviz.files.tables.choices import Choices
+from mlpviz.files.tables.choices import DEFAULTS, Choices
 from mlpviz.files.tables.numbers import Numbers, read_numbers
 from mlpviz.files.tables.spelling import DATE, text_key
 from mlpviz.files.tables.table import Progress, Table, listed, quoted
@@ -42,6 +42,10 @@ class Field:
     def kind(self) -> Literal["numbers", "categories"]:
         return "categories" if self.texts else "numbers"
 
+    @property
+    def contents(self) -> str:
+        return self.flaw if self.flaw and self.role == "ignored" else self.kind
+
 
 @dataclass(frozen=True, eq=False)
 class Survey:
@@ -57,14 +61,11 @@ class Survey:
         return [field for field in self.fields if field.role == role]
 
 
-def survey(table: Table, choices: Choices = Choices(), progress: Progress = None) -> Job[Survey]:  # noqa: B008
+def survey(table: Table, choices: Choices = DEFAULTS, progress: Progress = None) -> Job[Survey]:
     header = table.has_header if choices.header is None else choices.header
     header = header or table.source.declared is not None
     names = table.names(header)
-    targets, ignored, inputs, categories = (
-        find_columns(table, names, given)
-        for given in (choices.targets, choices.ignore, choices.inputs, choices.categories)
-    )
+    targets, ignored, inputs, categories = chosen_columns(table, names, choices).values()
     for clash in sorted(targets & ignored | targets & inputs | inputs & ignored):
         raise table.source.error("it is given two roles.", column=names[clash])
     columns = yield from read_numbers(table, choices.decimal, progress)
@@ -77,7 +78,7 @@ def survey(table: Table, choices: Choices = Choices(), progress: Progress = None
         last = int(np.flatnonzero(rows)[-1])
         rows[last], odd_rows[last] = False, "it sums up the other rows"
 
-    fields = []
+    fields, chosen = [], targets | ignored | inputs
     for c, (name, numbers) in enumerate(zip(names, columns, strict=True)):
         field = Field(c, name, numbers, None, np.isnan(numbers.values) & ~numbers.text)
         declared = (table.source.declared or {}).get(table.places[c], ())
@@ -87,7 +88,7 @@ def survey(table: Table, choices: Choices = Choices(), progress: Progress = None
             if declared or c in categories or _holds_categories(numbers, texts, rows):
                 field.texts, field.missing = texts, texts.where(missing_texts(choices, declared))
         field.flaw = _flaw(field, rows, table.head[0][c] if header else None)
-        field.is_chosen = c in targets | ignored | inputs
+        field.is_chosen = c in chosen
         field.role = "target" if c in targets else "ignored" if c in ignored else "input"
         fields.append(field)
         yield
@@ -96,7 +97,13 @@ def survey(table: Table, choices: Choices = Choices(), progress: Progress = None
     return Survey(header, fields, rows, odd_rows, table.describe(header, commas))
 
 
-def find_columns(table: Table, names: Sequence[str], wanted: Sequence[str]) -> set[int]:
+def chosen_columns(table: Table, names: Sequence[str], choices: Choices) -> dict[str, set[int]]:
+    """The columns, counted from 0, that each field of `choices` names."""
+    keys = ("targets", "ignore", "inputs", "categories")
+    return {key: _find_columns(table, names, getattr(choices, key)) for key in keys}
+
+
+def _find_columns(table: Table, names: Sequence[str], wanted: Sequence[str]) -> set[int]:
     """An exact name comes first, then a number, then a name in another letter case."""
     exact = {name: c for c, name in enumerate(names)}
     found = set()

@@ -40,7 +40,8 @@ def _load(content: bytes, name: str) -> tuple["CalamineSheet", list[str]]:
     shown = (SheetTypeEnum.WorkSheet, SheetVisibleEnum.Visible)
     names = [sheet.name for sheet in book.sheets_metadata if (sheet.typ, sheet.visible) == shown]
     best = None
-    for sheet in map(book.get_sheet_by_name, names):
+    for title in names:
+        sheet = book.get_sheet_by_name(title, load_merged_cells=False)
         is_table = sheet.width > 1 and sheet.height > 1
         if is_table or (best is None and sheet.height):
             best = sheet

@@ -14,6 +14,7 @@ from mlpviz.files.tables.collect import check_size
 from mlpviz.files.tables.table import Source
 
 MAX_UNPACKED_BYTES = 2 * MAX_FILE_BYTES  # a spreadsheet takes up to 150 bytes of XML for each number
+_CELL_MARKUP = 400  # bytes
 _MAX_RATIO = 200  # real sheets unpack to between 5 and 100 times their size
 
 # Only cells with content count: an empty cell that is merely formatted closes its own tag.
@@ -30,11 +31,17 @@ def check_workbook(content: bytes, name: str) -> Job[None]:
         size = sum(part.file_size for part in archive.infolist())
         if size > min(MAX_UNPACKED_BYTES, max(50_000_000, _MAX_RATIO * len(content))):
             raise source.error(f"it unpacks to {size / 1e6:,.0f} MB, which is too large.")
+        longest = 0
+        for part in archive.namelist():
+            if part.lower().endswith("sharedstrings.xml"):
+                for block in _blocks(archive.open(part), b"</si>"):
+                    longest = max(longest, *map(len, block.split(b"</si>")))
+                    yield
         for part in archive.namelist():
             if part == "content.xml":
                 yield from _check_ods(archive.open(part), source)
             elif part.startswith("xl/") and "sheet" in part.lower() and part.endswith(".xml"):
-                yield from _check_xlsx(archive.open(part), source)
+                yield from _check_xlsx(archive.open(part), source, longest)
 
 
 def _blocks(stream: IO[bytes], boundary: bytes) -> Iterator[bytes]:
@@ -51,29 +58,42 @@ def _column_number(letters: bytes) -> int:
     return sum((letter - ord("A") + 1) * 26**k for k, letter in enumerate(reversed(letters)))
 
 
-def _check_xlsx(stream: IO[bytes], source: Source) -> Job[None]:
-    height = width = 0
+def _check_text(size: int, source: Source) -> None:
+    """A text is stored once, but copied into every cell that shows it."""
+    if size > 4 * MAX_FILE_BYTES:
+        raise source.error("it repeats so much text that it is too large to load.")
+
+
+def _check_xlsx(stream: IO[bytes], source: Source, longest_text: int) -> Job[None]:
+    height = width = texts = 0
     for block in _blocks(stream, b"<"):
         if cells := _XLSX_CELL.findall(block):
             columns, rows = zip(*cells, strict=True)
             height = max(height, *map(int, set(rows)))
             width = max(width, *map(_column_number, set(columns)))
             check_size(source, height - 1, width)
+            texts += block.count(b't="s"')
+            _check_text(texts * longest_text, source)
         yield
 
 
 def _check_ods(stream: IO[bytes], source: Source) -> Job[None]:
-    row_number = height = width = earlier_cells = 0
+    row_number = height = width = earlier_cells = text = 0
     for block in _blocks(stream, b"<table:table-row"):
         for row in block.split(b"<table:table-row")[1:]:
             repeated = _ODS_ROWS.match(row)
-            row_number += int(repeated[1]) if repeated else 1
+            copies = int(repeated[1]) if repeated else 1
+            row_number += copies
             # Empty rows and cells that repeat to the sheet's edge are normal, and cost nothing.
             if (last := row.rfind(b"office:value-type")) >= 0:
                 used = row[: row.find(b">", last)]
                 repeats = sum(int(count) - 1 for count in _ODS_COLUMNS.findall(used))
                 height, width = row_number, max(width, used.count(b"<table:table-cell") + repeats)
                 check_size(source, height - 1, width)
+                if repeats or copies > 1:
+                    longest = max(map(len, row.split(b"<table:table-cell")))
+                    text += copies * width * max(longest - _CELL_MARKUP, 0)
+                    _check_text(text, source)
                 if earlier_cells + height * width > 2 * MAX_CELLS:
                     raise source.error(f"its sheets have too many cells: the limit is {MAX_CELLS:,}.")
             if b"</table:table>" in row:  # every sheet is loaded, so they add up

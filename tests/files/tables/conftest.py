@@ -1,0 +1,15 @@
+import pytest
+
+from mlpviz.engine.base import finish
+from mlpviz.files.tables import Choices, interpret, parse_text, read_table
+
+
+@pytest.fixture
+def read():
+    """Interpret pasted text, or a file."""
+
+    def read(source, **choices):
+        table = finish(parse_text(source, "t.csv") if isinstance(source, str) else read_table(source))
+        return finish(interpret(table, Choices(**choices)))
+
+    return read
