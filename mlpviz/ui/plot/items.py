@@ -17,6 +17,7 @@ from mlpviz.ui.plot.lines import Line
 from mlpviz.ui.plot.scales import Frame
 
 _MOST_FAN_POINTS = 16_000
+_JAGGED = 6  # a curve that goes up and down by this many times the plot's height
 _CACHED, _UNCACHED = QGraphicsItem.CacheMode.DeviceCoordinateCache, QGraphicsItem.CacheMode.NoCache
 
 
@@ -64,10 +65,12 @@ class Stroke:
         band_pen = QPen(band, max(float(np.diff(x).max(initial=1)), 1), c=Qt.PenCapStyle.FlatCap)
         ends = np.column_stack([least[wide], greatest[wide]]).ravel()
         self.band.setData(np.repeat(x[wide], 2), ends, pen=band_pen, connect="pairs", antialias=False)
+        if np.abs(np.diff(mean)).sum() > _JAGGED * frame.area.height() and not line.run:
+            pen = QPen(pen.color(), min(pen.widthF(), 1.5))  # thick it would be a blot, and dashed it is slow
         self.mean.setData(x, mean, pen=pen, antialias=True)
         self.band.setSegmentedLineMode("on")
         # Separate segments are far quicker than one thick path, but each would begin the dashes again.
-        self.mean.setSegmentedLineMode("on" if fast and not line.look.dashes else "off")
+        self.mean.setSegmentedLineMode("on" if fast and pen.style() == Qt.PenStyle.SolidLine else "off")
         for item in (self.band, self.mean):
             item.setCacheMode(_CACHED if cached else _UNCACHED)
             item.show()
@@ -160,7 +163,8 @@ class Backdrop(QGraphicsItem):
             if len(rows := np.flatnonzero(fan.verdicts == verdict)):
                 # The fewer there are, the stronger each is, so that a rare failure stands out.
                 colour = verdict_colour(verdict, theme)
-                colour.setAlphaF(min(0.9, max(0.3, 3.5 / math.sqrt(len(rows)))))
+                strength = max(0.3, 4 / math.sqrt(len(rows))) * painter.device().devicePixelRatioF()
+                colour.setAlphaF(min(strength, 1))
                 pen = QPen(colour, 1)
                 pen.setCosmetic(True)  # one device pixel: anything wider is tens of times slower
                 painter.setPen(pen)

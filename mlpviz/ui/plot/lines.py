@@ -36,16 +36,16 @@ class Look:
         return pen
 
 
-_PRESENT, _HELD_OUT, _LOSS = Look(None, 2.5), Look(1, 2.5, (2, 0.8)), Look(8, 1.2)
+_PRESENT, _HELD_OUT, _LOSS = Look(None, 2.5), Look(1, 2.5, (2, 0.8)), Look(4, 1.5)
 _EARLIER = (
     Look(3, dashes=(4, 2)),
     Look(2, dashes=(1, 1.2)),
     Look(6, dashes=(4, 1.2, 1, 1.2)),
     Look(7, dashes=(8, 2)),
-    Look(4, dashes=(2, 2.5)),
     Look(9, dashes=(3, 1, 1, 1, 1, 1)),
     Look(5, dashes=(1, 3)),
     Look(8, dashes=(6, 1.2, 2.5, 1.2)),
+    Look(0, dashes=(2, 2.5)),
 )
 
 

@@ -157,12 +157,10 @@ class ErrorPanel(Card):
         return Plot(lines, self.fan, log, level, state.epoch, error, in_past)
 
     def _sheet(self) -> Sheet:
-        per_pattern, squared = (
-            self.session.preferences.per_pattern,
-            self.session.state.settings.loss == SQUARED,
-        )
-        total, mean = ("E", "squared error") if squared else ("E and C", "squared error and cross-entropy")
-        quantity = f"{mean} per pattern" if per_pattern else total
+        per_pattern = self.session.preferences.per_pattern
+        quantity = "squared error per pattern" if per_pattern else "total squared error E"
+        if self.session.state.settings.loss != SQUARED:
+            quantity += ", cross-entropy per pattern" if per_pattern else ", cross-entropy C"
         title = ": ".join(filter(None, (self.session.document.about.title, self._title)))
         return Sheet(self._plot(), title, quantity)
 

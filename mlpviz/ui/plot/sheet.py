@@ -1,6 +1,7 @@
 """The plot as a picture to hand in: on white, with its title, its legend and the names of both axes."""
 
 import math
+from dataclasses import replace
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
@@ -19,7 +20,9 @@ _CHART = QRectF(_MARGIN + 22, 52, _WIDTH - 2 * _MARGIN - 22, 380)
 class Sheet:
     def __init__(self, plot: Plot, title: str, quantity: str) -> None:
         self._plot, self._title, self._quantity = plot, title, quantity
-        self._entries = entries_of(plot, LIGHT)
+        own, *others = plot.lines
+        named = replace(own, label=own.label or "this run") if plot.fan else own
+        self._entries = entries_of(replace(plot, lines=[named, *others]), LIGHT)
         self._notes = [f"{plot.fan.summary}.", plot.fan.success_in_full] if plot.fan else []
         boxes = flow(self._entries, _CHART.width(), _SCALE, crosses=False)
         self._boxes = [box.translated(_CHART.bottomLeft() + QPointF(0, 6)) for box in boxes]

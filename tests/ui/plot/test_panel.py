@@ -1,0 +1,333 @@
+from dataclasses import replace
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QImage, QMouseEvent
+from PySide6.QtWidgets import QApplication, QMenu
+
+from mlpviz.engine.base import finish
+from mlpviz.engine.change import Change
+from mlpviz.engine.curve import Curve
+from mlpviz.engine.generators import generate
+from mlpviz.engine.state import Moment
+from mlpviz.ui.plot.items import bucketed
+from mlpviz.ui.plot.panel import ErrorPanel
+from mlpviz.ui.session import Session
+from mlpviz.workbench.document import About, Document
+from mlpviz.workbench.runs import Run
+from tests.examples import bits, drawn, linear_at_rate_10, pdp_xor, trained, typed, xor
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+@pytest.fixture
+def opened(qtbot):
+    def open_panel(source):
+        panel = ErrorPanel(Session(source if isinstance(source, Document) else Document.of(source)))
+        qtbot.addWidget(panel)
+        panel.resize(300, 290)
+        panel.show()
+        panel.session.refresh()
+        settle(panel)
+        return panel
+
+    return open_panel
+
+
+def settle(panel):
+    QApplication.processEvents()
+    while panel.session.runner.busy or (panel.fan and panel.fan.running):
+        QApplication.processEvents()
+    QApplication.processEvents()
+
+
+def train(panel, epochs, **change):
+    if change:
+        panel.session.change("Test", Change(restart=True, **change))
+    finish(panel.session.bench.train(epochs))
+    panel.session.refresh()
+    settle(panel)
+
+
+def at_epoch(panel, epoch):
+    frame = panel.chart.frame
+    return QPoint(round(float(frame.x(epoch))), round(frame.area.center().y()))
+
+
+def move(panel, point, buttons=Qt.MouseButton.NoButton):
+    where, none = QPointF(point), Qt.MouseButton.NoButton
+    event = QMouseEvent(
+        QMouseEvent.Type.MouseMove, where, where, none, buttons, Qt.KeyboardModifier.NoModifier
+    )
+    QApplication.sendEvent(panel.chart.viewport(), event)
+
+
+def legend(panel):
+    return [entry.label for entry, _ in panel.legend.placed]
+
+
+def click_legend(qtbot, panel, label):
+    box = next(box for entry, box in panel.legend.placed if entry.label == label)
+    qtbot.mouseClick(panel.legend, LEFT, pos=box.center().toPoint())
+
+
+def plot(panel):
+    return panel.chart.shown[0]
+
+
+def dot(panel):
+    return panel.chart.dot.path().boundingRect().center()
+
+
+def svg_texts(panel):
+    return [node.text for node in ElementTree.fromstring(panel.picture(".svg")).findall(".//{*}text")]
+
+
+def held_out(**settings):
+    return drawn(generate("circles", 40, 0.1, 1).with_held_out(0.25), (3,), rate=0.02, **settings)
+
+
+def test_the_curve_runs_from_the_first_error_to_the_dot(opened):
+    panel = opened(pdp_xor())
+    train(panel, 288)
+    frame, (x, y) = panel.chart.frame, panel.chart.strokes[0].mean.getData()
+    # The handbook's sum of squares is 2E.
+    assert (x[0], y[0]) == pytest.approx((frame.area.left(), frame.y(1.0507 / 2)), abs=0.1)
+    assert (x[-1], y[-1]) == pytest.approx((frame.x(288), frame.y(panel.session.score.error)))
+    assert dot(panel).toTuple() == pytest.approx((x[-1], y[-1]))
+    assert legend(panel) == [] and not panel.has_runs
+
+
+def test_the_curve_grows_while_training_runs(opened, qtbot):
+    panel = opened(xor())
+    panel.session.toggle_training()
+    qtbot.waitUntil(lambda: len(panel.chart.strokes[0].mean.getData()[0]) > 3)
+    assert panel.session.player.playing
+    panel.session.pause()
+
+
+def test_a_long_run_is_drawn_in_few_buckets_that_keep_a_single_spike(opened):
+    errors = np.full(1_000_000, 0.5)
+    errors[654_321] = 0.9
+    run = Run(Curve().extended(np.column_stack([errors] * 3)), {}, 4)
+    panel = opened(replace(Document.of(xor()), runs=(run,)))
+    frame = panel.chart.frame
+    x, mean, _, greatest = bucketed(plot(panel).lines[-1], frame)
+    assert len(x) <= frame.area.width() + 2
+    assert mean == pytest.approx(float(frame.y(0.5)))
+    assert greatest.min() == pytest.approx(frame.y(0.9))
+    assert x[greatest.argmin()] == pytest.approx(frame.x(654_321), abs=1.5)
+
+
+def test_the_log_switch_is_a_preference(opened, qtbot):
+    panel = opened(xor())
+    qtbot.mouseClick(panel.axis.buttons["log"], LEFT)
+    assert panel.session.preferences.log_axis and panel.chart.frame.errors.log
+
+
+def test_dragging_goes_to_exactly_a_past_state_and_fades_what_follows(opened, qtbot):
+    panel = opened(xor())
+    train(panel, 100)
+    qtbot.mousePress(panel.chart.viewport(), LEFT, pos=at_epoch(panel, 80))
+    settle(panel)
+    assert panel.session.state.epoch == 80
+    move(panel, at_epoch(panel, 30), LEFT)
+    qtbot.mouseRelease(panel.chart.viewport(), LEFT, pos=at_epoch(panel, 30))
+    settle(panel)
+    assert bits(panel.session.state) == bits(trained(xor(), 30).state)
+    faded, strong = (stroke.mean.getData()[0] for stroke in panel.chart.strokes)
+    assert (strong[-1], faded[-1]) == pytest.approx((dot(panel).x(), panel.chart.frame.x(100)))
+    assert not panel.chart.hasFocus()
+
+    move(panel, at_epoch(panel, 60))
+    assert (panel.chart.tag, panel.session.state.epoch) == ("go to epoch 60", 30)
+
+
+def test_a_click_past_the_end_reaches_an_end_within_an_epoch(opened, qtbot):
+    workbench = trained(xor(batch=1), 5)
+    finish(workbench._advance(Moment(5, 2)))
+    panel = opened(workbench.document)
+    panel.session.seek(1)
+    qtbot.mouseClick(panel.chart.viewport(), LEFT, pos=at_epoch(panel, 9))
+    settle(panel)
+    assert panel.session.state.moment == Moment(5, 2)
+
+
+def test_a_click_before_any_training_keeps_the_place_in_the_step_through(opened, qtbot):
+    panel = opened(xor())
+    panel.session.step()
+    place = panel.session.document.place
+    qtbot.mouseClick(panel.chart.viewport(), LEFT, pos=at_epoch(panel, 5))
+    assert panel.session.document.place == place
+
+
+@pytest.mark.parametrize("log", [False, True])
+@pytest.mark.parametrize(
+    ("state", "epochs"),
+    [
+        (typed([("linear", [[1]], None)], [[1]], [[1]]), 3),  # E = 0
+        (linear_at_rate_10(), 1000),
+        (typed([("linear", [[1e100]], None)], [[1e100]], [[0]]), 0),  # E overflows from the start
+        (xor(), 0),
+        (replace(xor(), moment=Moment(123_456)), 20),
+        (replace(xor(batch=1), moment=Moment(7, 2)), 0),  # no point on the curve yet
+    ],
+)
+def test_odd_curves_keep_the_dot_on_the_plot(opened, state, epochs, log):
+    panel = opened(state)
+    panel.session.prefer(log_axis=log)
+    train(panel, epochs)
+    assert not panel.chart.dot.path().isEmpty()
+    assert panel.chart.frame.area.adjusted(-1, -1, 1, 1).contains(dot(panel))
+    assert not panel.grab().isNull()
+    assert not {"nan", "inf"} & set(svg_texts(panel))
+
+
+def test_earlier_runs_are_labelled_removed_and_keep_their_looks(opened, qtbot):
+    panel = opened(pdp_xor())
+    train(panel, 20)
+    train(panel, 20, momentum=0.5)
+    train(panel, 20, momentum=0)
+    assert legend(panel) == ["α = 0", "α = 0.5", "α = 0.9"]
+    looks = [line.look for line in plot(panel).lines]
+    assert len({look.hue for look in looks}) == len({look.dashes for look in looks}) == 3
+
+    click_legend(qtbot, panel, "α = 0")
+    assert len(panel.session.document.runs) == 2
+    click_legend(qtbot, panel, "α = 0.9")
+    assert [line.look for line in plot(panel).lines] == looks[:2]
+    panel.clear_runs()
+    assert legend(panel) == [] and not panel.has_runs
+    panel.session.undo()
+    assert legend(panel) == ["α = 0", "α = 0.5"]
+
+
+def test_runs_that_differ_in_nothing_are_numbered(opened):
+    panel = opened(xor())
+    train(panel, 20)
+    panel.session.reset()
+    assert legend(panel) == ["run 2", "run 1"]
+
+
+def test_a_crowded_legend_leaves_room_for_the_plot_and_offers_the_rest(opened, qtbot):
+    panel = opened(xor())
+    for number in range(1, 10):
+        train(panel, 5, seed=number, rate=number / 7, momentum=number / 11)
+    assert panel.chart.height() > 0.45 * panel.height()
+    assert all(box.right() <= panel.legend.width() for _, box in panel.legend.placed)
+    oldest = panel.session.document.runs[0]
+    click_legend(qtbot, panel, legend(panel)[-1])
+    menu = panel.legend.findChild(QMenu)
+    qtbot.mouseClick(menu, LEFT, pos=menu.actionGeometry(menu.actions()[-1]).center())
+    assert len(panel.session.document.runs) == 7 and oldest not in panel.session.document.runs
+
+
+def test_the_error_per_pattern_is_each_set_s_own_mean_and_is_never_called_e(opened, qtbot):
+    panel = opened(held_out(loss="cross-entropy"))
+    train(panel, 10)
+    score = panel.session.score
+    assert legend(panel) == ["training E", "held-out E", "cross-entropy C"]
+    y, d = (values[score.data.train_rows] for values in (score.outputs, score.data.d))
+    sums = [score.error, score.test_error, -(d * np.log(y) + (1 - d) * np.log(1 - y)).sum()]
+    assert [line.value_at(10) for line in plot(panel).lines] == pytest.approx(sums)
+
+    qtbot.mouseClick(panel.per_pattern_button, LEFT)
+    assert [line.value_at(10) for line in plot(panel).lines] == pytest.approx(np.divide(sums, (30, 10, 30)))
+    assert panel.title.full_text == "Error per pattern"
+    assert not {"E", "C", "Total"} & set(" ".join(svg_texts(panel)).split())
+
+
+def test_patterns_removed_in_mid_run_leave_the_earlier_means_alone(opened):
+    panel = opened(xor())
+    panel.session.prefer(per_pattern=True)
+    train(panel, 10)
+    before = plot(panel).lines[0].value_at(5)
+    panel.session.edit_patterns(
+        "Test", lambda data: replace(data, inputs=data.inputs[:3], targets=data.targets[:3])
+    )
+    train(panel, 10)
+    assert plot(panel).lines[0].value_at(5) == before
+    assert plot(panel).lines[0].value_at(20) == pytest.approx(panel.session.score.error / 3)
+
+
+def test_a_hundred_starts_are_counted_and_a_click_opens_one(opened, qtbot):
+    panel = opened(xor(stop_at=0.01, epochs=600))
+    qtbot.mouseClick(panel.try_button, LEFT)
+    settle(panel)
+    outcomes = panel.fan.outcomes
+    good = sum(outcome.succeeded for outcome in outcomes)
+    assert 70 < good < 100 and panel.summary.full_text == f"{good} of 100 starts succeed"
+    assert legend(panel)[0] == "success: E ≤ 0.01 or 95% right"
+
+    slowest = max((one for one in outcomes if one.stopped == "target"), key=lambda one: one.epochs)
+    x, y = panel.chart.backdrop.start_points(outcomes.index(slowest))
+    on_curve = np.nanargmin(np.abs(y - panel.chart.frame.y(0.1)))
+    point = QPointF(x[on_curve], y[on_curve]).toPoint()
+    move(panel, point)
+    assert panel.chart.tag == f"seed {slowest.seed} succeeds at epoch {slowest.epochs}"
+    assert panel.chart.highlight.isVisible()
+    qtbot.mouseClick(panel.chart.viewport(), LEFT, pos=point)
+    settle(panel)
+    assert bits(panel.session.state) == bits(trained(xor(seed=slowest.seed), slowest.epochs).state)
+    assert panel.session.score.error == pytest.approx(slowest.error)
+    assert panel.fan
+
+
+@pytest.mark.parametrize(
+    "act",
+    [
+        lambda panel: panel.session.change("Test", Change(rate=0.1)),
+        lambda panel: panel.session.change("Test", Change(hidden=(3,))),
+        lambda panel: panel.session.open(panel.session.document),
+        lambda panel: panel.dismiss_button.click(),
+        lambda panel: panel.clear_runs(),
+    ],
+)
+def test_starts_in_progress_go_with_their_set_up_or_on_request(opened, act):
+    panel = opened(xor(epochs=10**9))
+    panel.try_starts()
+    assert panel.has_runs and panel.summary.full_text == "Trying 100 starts: 0%"
+    act(panel)
+    settle(panel)
+    assert not panel.fan and not plot(panel).fan and panel.try_button.isVisible()
+
+
+@pytest.mark.parametrize("state", [linear_at_rate_10(), xor(epochs=0), xor(stop_at=9)])
+def test_starts_that_end_at_once_or_diverge_are_drawn(opened, state):
+    panel = opened(state)
+    panel.try_starts(5)
+    settle(panel)
+    move(panel, at_epoch(panel, 0))
+    assert "of 5 starts" in panel.summary.full_text
+    assert any("of 5 starts" in text for text in svg_texts(panel))
+
+
+def test_too_many_starts_are_refused(opened, qtbot):
+    panel = opened(xor())
+    with qtbot.waitSignal(panel.session.noticed) as notice:
+        panel.try_starts(10**6)
+    assert notice.args[1] and not panel.fan
+
+
+def test_pictures_have_a_title_labels_and_a_legend_in_plain_text(opened):
+    document = trained(Document.of(xor(), About("<b>x</b>")), 30).document
+    run = Run.of(document.history)
+    panel = opened(replace(document, runs=(replace(run, traits={**run.traits, "loss": "50% & $a_1$"}),)))
+    texts = svg_texts(panel)
+    assert {"<b>x</b>: Total squared error", "epoch", "total squared error E", "50% & $a_1$", "30"} <= set(
+        texts
+    )
+    assert b"<image" not in panel.picture(".svg")
+    assert panel.picture(".pdf").startswith(b"%PDF")
+    assert QImage.fromData(panel.picture(".png")).size() == panel.image().size()
+
+
+def test_the_chart_follows_the_theme_and_the_text_scale(opened):
+    panel = opened(xor())
+    left = panel.chart.frame.area.left()
+    panel.session.text_scale = 1.5
+    panel.session.prefer(theme="dark")
+    assert panel.chart.grab().toImage().pixelColor(1, 1).name() == panel.session.theme.card
+    assert panel.chart.frame.area.left() > 1.4 * left
