@@ -9,7 +9,6 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from mlpviz.cli.window import open_window
 from mlpviz.engine import backprop
 from mlpviz.engine import score as scoring
 from mlpviz.engine.base import InputError, finish
@@ -22,6 +21,7 @@ from mlpviz.files.prediction import Prediction, predicting
 from mlpviz.files.source import open_source, table_document
 from mlpviz.files.tables import Choices
 from mlpviz.files.unattended import check_pattern, one_thread, run_length, training
+from mlpviz.launch import open_window
 from mlpviz.workbench.bench import Workbench
 from mlpviz.workbench.document import About, Document
 

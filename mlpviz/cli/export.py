@@ -4,11 +4,12 @@ from argparse import Namespace
 from collections.abc import Sequence
 
 from mlpviz.cli.console import print_json, tell
-from mlpviz.cli.given import about, digits, needing_qt, open_given
+from mlpviz.cli.given import about, digits, open_given
 from mlpviz.engine.base import InputError
 from mlpviz.files.atomic import check_writable, refuse_overwriting, write_atomically
 from mlpviz.files.exports import curve_csv, npz, onnx_model
 from mlpviz.files.unattended import check_pattern
+from mlpviz.launch import needing_qt
 from mlpviz.workbench.bench import Workbench
 from mlpviz.workbench.document import Document
 

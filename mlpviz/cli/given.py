@@ -43,13 +43,3 @@ def about(source: str) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"{source}: {error}") from None
-
-
-@contextmanager
-def needing_qt() -> Iterator[None]:
-    try:
-        yield
-    except ImportError as error:
-        if (error.name or "").startswith("mlpviz"):
-            raise
-        raise InputError(f"Qt cannot be loaded: {error}. The README says what it needs.") from None

@@ -30,7 +30,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if isinstance(error, BrokenPipeError):  # whoever was reading has seen enough
             return DONE
-        tell(f"mlpviz: {error}")
+        tell(f"mlpviz: the result cannot be written. {error}")
         return BAD_INPUT
     return status
 

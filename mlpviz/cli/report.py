@@ -13,8 +13,7 @@ from mlpviz.files import lessons as catalogue
 from mlpviz.files.exports import predictions_csv
 from mlpviz.files.prediction import predicting
 from mlpviz.files.source import kind_of, open_source
-from mlpviz.files.tables import Choices, Table, interpret, match_inputs, read_table
-from mlpviz.files.tables.roles import find_columns
+from mlpviz.files.tables import Choices, Table, chosen_columns, interpret, match_inputs, read_table
 from mlpviz.files.unattended import check_pattern
 from mlpviz.workbench.bench import Workbench
 
@@ -71,7 +70,8 @@ def predict(args: Namespace) -> None:
 def _without_named_columns(table: Table, chosen: Choices) -> Table:
     """Neither a target nor an ignored column can be one of the inputs."""
     names = table.names(table.has_header if chosen.header is None else chosen.header)
-    unwanted = find_columns(table, names, chosen.targets + chosen.ignore)
+    named = chosen_columns(table, names, chosen)
+    unwanted = named["targets"] | named["ignore"]
     kept = [c for c in range(len(names)) if c not in unwanted]
     if not kept:
         raise table.source.error("no column is left for the inputs.")

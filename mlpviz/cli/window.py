@@ -1,16 +1,13 @@
-"""Opens the window, or says why it cannot be opened."""
+"""`mlpviz [SOURCE]`."""
 
-import os
-import sys
 from argparse import Namespace
-from collections.abc import Sequence
 from pathlib import Path
 
-from mlpviz.cli.given import choices, needing_qt, open_given
+from mlpviz.cli.given import choices, open_given
 from mlpviz.engine.base import InputError
 from mlpviz.files.source import kind_of
 from mlpviz.files.tables import Choices
-from mlpviz.workbench.document import Document
+from mlpviz.launch import open_window
 
 
 def window(args: Namespace) -> int:
@@ -23,22 +20,3 @@ def window(args: Namespace) -> int:
         return open_window(table=Path(args.source))
     opened = open_given(args)
     return open_window(opened.document, opened.path, notes=opened.notes)
-
-
-def open_window(
-    document: Document | None = None,
-    path: Path | None = None,
-    *,
-    table: Path | None = None,
-    notes: Sequence[str] = (),
-) -> int:
-    # Qt would abort the whole process.
-    if sys.platform == "linux" and not any(map(os.getenv, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
-        raise InputError(
-            "There is no display for the window: neither DISPLAY nor WAYLAND_DISPLAY is set. "
-            "The commands in `mlpviz --help` need none."
-        )
-    with needing_qt():
-        from mlpviz.ui.app import run
-
-    return run(document, path, table=table, notes=notes)

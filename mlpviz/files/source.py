@@ -14,11 +14,10 @@ from mlpviz.engine.defaults import default_state
 from mlpviz.files.lessons import find_lesson, lessons
 from mlpviz.files.network_file import SUFFIX, load
 from mlpviz.files.tables import Choices, interpret, read_table
+from mlpviz.files.tables.choices import DEFAULTS
 from mlpviz.workbench.document import About, Document
 
 Kind: TypeAlias = Literal["file", "table", "lesson"]
-
-_NO_CHOICES = Choices()
 
 
 @dataclass(frozen=True)
@@ -50,7 +49,7 @@ def kind_of(source: str) -> Kind:
     raise InputError(f"{source}: there is no such file{'' if path.suffix else ' or lesson'}.{hint}")
 
 
-def open_source(source: str, choices: Choices = _NO_CHOICES) -> Opened:
+def open_source(source: str, choices: Choices = DEFAULTS) -> Opened:
     kind, path = kind_of(source), Path(source)
     if kind == "table":
         reading = finish(interpret(finish(read_table(path)), choices))
@@ -58,7 +57,7 @@ def open_source(source: str, choices: Choices = _NO_CHOICES) -> Opened:
             return Opened(table_document(reading.data, path.stem), kind, path, tuple(reading.notes))
         except InputError as error:
             raise InputError(f"{source}: {error}") from None
-    if choices != _NO_CHOICES:
+    if choices != DEFAULTS:
         raise InputError(f"{source}: this is not a table, so its columns cannot be chosen.")
     if kind == "lesson" and (lesson := find_lesson(source)):
         path = lesson.path

@@ -52,13 +52,15 @@ def check_length(size: int) -> None:
 def parse(raw: bytes) -> File:
     check_length(len(raw))
     text = _as_utf8(raw)
-    if not re.match(rb"\s*\{", text):
+    if not re.match(rb"\s*[{/#]", text):
         raise InputError(_NOT_OURS if text.strip() else "The file is empty.")
     # A row takes at least four bytes, so a shorter file need not be counted.
     if len(text) > 16 * MAX_ROWS and (text.count(b"[") > 4 * MAX_ROWS or text.count(b",") > 2 * MAX_CELLS):
         raise InputError(f"There is too much data: the limits are {MAX_ROWS:,} rows and {MAX_CELLS:,} cells.")
     try:
         file = _decoded(text)
+    except msgspec.ValidationError as error:
+        raise mismatch(error) from None
     except msgspec.DecodeError as error:
         raise InputError(_syntax_message(text, str(error))) from None
     except RecursionError:
@@ -81,6 +83,8 @@ def mismatch(error: msgspec.ValidationError, within: str = "") -> InputError:
         cause = unknown_key(found[1], _keys(Strict))
     elif found := re.fullmatch("Object missing required field `(.*)`", cause):
         cause = f'The key "{found[1]}" is missing.'
+    elif re.fullmatch("Expected `int.*`, got `float`", cause):
+        cause = "Expected a whole number, written with no decimal point."
     elif cause.startswith("Invalid enum value") and key in _CHOICES:
         cause = f"It must be {_CHOICES[key]}."
     else:
@@ -107,11 +111,11 @@ def _as_utf8(raw: bytes) -> bytes:
 def _decoded(text: bytes) -> File:
     try:
         file = msgspec.json.decode(text, type=File)
-    except msgspec.ValidationError as error:
+    except msgspec.ValidationError:
         # A newer file has keys that this release does not know, and its version is the real cause.
         header = msgspec.json.decode(text, type=_Header)
         _check_header(header.format, header.version)
-        raise mismatch(error) from None
+        raise
     _check_header(file.format, file.version)
     return file
 
@@ -119,9 +123,9 @@ def _decoded(text: bytes) -> File:
 def _check_header(name: object, version: object) -> None:
     if name != FORMAT:
         raise InputError(_NOT_OURS)
-    if isinstance(version, int | float) and version > VERSION:
+    if isinstance(version, int | float) and VERSION < version < 10**6:
         raise InputError(
-            f"It is a version {version} file, from a newer mlpviz. "
+            f"It is a version {version:g} file, from a newer mlpviz. "
             f"This one reads version {VERSION}: please upgrade."
         )
     if version != VERSION:

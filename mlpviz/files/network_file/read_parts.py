@@ -44,13 +44,14 @@ def read_network(stored: schema.Network) -> tuple[Network, Array]:
     changes: list[Array] = []
     for number, layer in enumerate(stored.layers, start=1):
         with at(f"network.layers, layer {number}"):
-            check_activation(layer.activation, output=number == len(stored.layers))
+            activation = layer.activation.strip().lower()  # books write ReLU
+            check_activation(activation, output=number == len(stored.layers))
             if not layer.weights or not layer.weights[0]:
                 raise InputError("weights: There are none.")
             n, m = layers[-1][1].shape[1] if layers else len(layer.weights), len(layer.weights[0])
             weights = _matrix(layer.weights, n, m, "weights")
             biases = None if layer.biases is None else vector(layer.biases, m, "biases")
-            layers.append((layer.activation, weights, biases))
+            layers.append((activation, weights, biases))
             change = np.zeros((n + 1, m))
             if layer.weight_changes is not None:
                 change[1:] = _matrix(layer.weight_changes, n, m, "weight_changes")
@@ -72,8 +73,10 @@ def _matrix(rows: list[list[float]], n: int, m: int, name: str) -> Array:
 
 def read_settings(stored: schema.Training) -> Settings:
     with at("training"):
-        batch = None if stored.batch == "all" else stored.batch
-        return Settings(**{**msgspec.structs.asdict(stored), "batch": batch})
+        given = msgspec.structs.asdict(stored)
+        given.update(loss=stored.loss.lower(), decay=stored.decay.lower())
+        given.update(batch=None if stored.batch == "all" else stored.batch)
+        return Settings(**given)
 
 
 def read_data(stored: schema.Data) -> Dataset:

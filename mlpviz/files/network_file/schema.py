@@ -136,7 +136,7 @@ class Cure(Strict):
 
 class File(Strict):
     format: str
-    version: int
+    version: float
     network: Network
     data: Data
     training: Training | None = None

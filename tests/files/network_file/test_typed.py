@@ -22,6 +22,14 @@ def test_a_typed_file_is_used_as_typed(text):
     assert state_facts(decode(text.encode(), "typed").state) == state_facts(examples.mazur(learn_biases=True))
 
 
+def test_names_may_have_capitals():
+    text = (
+        MAZUR.replace("sigmoid", "ReLU").replace('"rate"', '"decay": "L1", "rate"').replace(": 1,", ": 1.0,")
+    )
+    state = decode(text.encode(), "typed").state
+    assert (state.network.activations, state.settings.decay) == (("relu", "relu"), "l1")
+
+
 def test_a_layer_without_biases_has_none():
     document = decode(MAZUR.replace(', "biases": [0.35, 0.35]', "").encode(), "typed")
     assert document.state.network.has_bias == (False, True)
@@ -47,6 +55,7 @@ def test_any_editor_may_have_saved_it(encoding, newline):
         ('"mlpviz"', '"other"', "not an mlpviz file"),
         ('"all"}', '"all",}', "line 9, column 58: No comma"),
         ("0.60]}\n", "0.60]},\n", "line 6, column 95: No comma"),
+        ("{", "// Mazur\n{", "line 1, column 1: JSON has no comments"),
         ('"rate"', "“rate”", "line 9, column 16: Text needs straight double quotes"),
         ('"all"', "'all'", "line 9, column 53: Text needs straight"),
         ('"all"}\n}', '"all"', "line 9, column 58: The file ends too soon"),
@@ -69,6 +78,7 @@ def test_any_editor_may_have_saved_it(encoding, newline):
         ("[[0.05, 0.10]]", "[]", "at least one pattern"),
         (', "targets": [[0.01, 0.99]]', "", 'data: The key "targets" is missing'),
         ('"momentum": 0', '"momentum": 9', "training: The momentum must be between 0 and 1"),
+        ('"all"', "1.5", "training.batch: Expected a whole number"),
         ('"all"', '"whole"', "training.batch: It must be"),
         ('"version": 1,', '"version": 1, "position": 1,', "position: 1 must be a multiple"),
         ('"version": 1,', '"version": 1, "place": {"step": "forward", "node": 3},', "no such step"),

@@ -1,0 +1,39 @@
+"""Starts Qt for the command line and the Python API, or says why it cannot be started."""
+
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from mlpviz.engine.base import InputError
+from mlpviz.workbench.document import Document
+
+
+def open_window(
+    document: Document | None = None,
+    path: Path | None = None,
+    *,
+    table: Path | None = None,
+    notes: Sequence[str] = (),
+) -> int:
+    # Qt would abort the whole process.
+    if sys.platform == "linux" and not any(map(os.getenv, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
+        raise InputError(
+            "There is no display for the window: neither DISPLAY nor WAYLAND_DISPLAY is set. "
+            "The commands in `mlpviz --help` need none."
+        )
+    with needing_qt():
+        from mlpviz.ui.app import run
+
+    return run(document, path, table=table, notes=notes)
+
+
+@contextmanager
+def needing_qt() -> Iterator[None]:
+    try:
+        yield
+    except ImportError as error:
+        if (error.name or "").startswith("mlpviz"):
+            raise
+        raise InputError(f"Qt cannot be loaded: {error}. The README says what it needs.") from None
