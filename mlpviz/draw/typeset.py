@@ -157,8 +157,9 @@ def _box(formula: Formula, size: float, ink: Ink) -> Box:
             if part is not None:
                 box.regions.append(Region(0, -box.ascent, box.width, box.height, part))
             return box
-        case Blank():
-            return _blank(size, ink)
+        case Blank(asks):
+            line = Stroke(0, 0.2 * size, 5 * size, 0.2 * size, Ink(Tint.MUTED))
+            return _blank(size, ink) if asks else Box(5 * size, 1.3 * size, 0.24 * size, strokes=[line])
         case Under(inner, caption):
             above, below = _box(inner, size, ink), _box(caption, 0.85 * size, Ink(Tint.MUTED))
             width = max(above.width, below.width)

@@ -104,7 +104,7 @@ class NodeWriter(Writer):
             lambda k: write(self.value(Node(self.last, k)), self.term(self.trace.d[k]), TIMES),
         )
         several = len(self.trace.d) > 1
-        numbers = row(lead, Roman("["), terms, Roman("]")) if several else row(lead, _THIN, terms)
+        numbers = row(lead, Roman("["), *terms.items, Roman("]")) if several else row(lead, _THIN, terms)
         rule = row(lead, _THIN, Sum(Letter("k")), write(y, d, _THIN))
         return Equation(s.pattern_error, rule, numbers, self.result(self.trace.loss_value))
 
@@ -201,7 +201,7 @@ class NodeWriter(Writer):
         below = Mark(s.out(layer - 1, i), Tint.FORWARD)
         rule = Equation(s.derivative(s.weight(layer, i, j)), row(s.derivative(s.net(layer, j)), DOT, below))
         weights, hidden = self.largest_weights(self.trace.gradient, layer, units)
-        return (rule,), _lines([_cells(self.weight_slope(weight)) for weight in weights], hidden)
+        return (rule,), _lines([self._cells(self.weight_slope(weight)) for weight in weights], hidden)
 
     def _layer_lines(self, kind: Kind, layer: int, units: list[int]) -> Grid:
         values = self.trace.layers[layer]
@@ -212,16 +212,16 @@ class NodeWriter(Writer):
             if kind is Kind.FORWARD:
                 out = self.out(layer, unit)
                 follows = row(Roman(",   "), out.name, EQUALS, out.result or NOTHING)
-                name, numbers, result = _cells(self.net(layer, unit))
+                name, numbers, result = self._cells(self.net(layer, unit))
                 lines.append((name, numbers, row(result, follows)))
             else:
                 write = self.out_slope if kind is Kind.D_OUT else self.net_slope
-                lines.append(_cells(write(layer, unit, inline=True)))
+                lines.append(self._cells(write(layer, unit, inline=True)))
         return _lines(lines, len(units) - len(shown))
 
-
-def _cells(equation: Equation) -> tuple[Formula, Formula, Formula]:
-    return equation.name, row(EQUALS, equation.numbers or NOTHING), row(EQUALS, equation.result or NOTHING)
+    def _cells(self, equation: Equation) -> tuple[Formula, Formula, Formula]:
+        working = self.working(equation.numbers or NOTHING)
+        return equation.name, row(EQUALS, working), row(EQUALS, equation.result or NOTHING)
 
 
 def _lines(lines: list[tuple[Formula, Formula, Formula]], hidden: int) -> Grid:

@@ -1,6 +1,7 @@
 """A scene's step as a sentence with its equations."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -34,7 +35,10 @@ from mlpviz.explain.writer import Style, Writer
 @np.errstate(all="ignore")
 def explain(scene: Scene, style: Style) -> Explanation:
     writer = UpdateWriter(scene, style)
-    return Explanation(sentence(writer), *_body(writer))
+    equations, table = _body(writer)
+    if style.blank:
+        equations = tuple(replace(equation, numbers=None) for equation in equations)
+    return Explanation(sentence(writer), equations, table)
 
 
 def _body(writer: UpdateWriter) -> Body:

@@ -79,6 +79,8 @@ class Mark:
 class Blank:
     """Room for an answer that is not shown."""
 
+    asks: bool = True  # a question mark in a box, or else a line to write on
+
 
 @dataclass(frozen=True)
 class Grid:

@@ -13,32 +13,33 @@ def sentence(writer: Writer) -> str:
         return _ready(writer)
     if step.kind is Kind.ERROR:
         what = "error" if writer.settings.loss == SQUARED else "cross-entropy"
-        return f"This pattern's {what} says how far the outputs are from their targets."
+        return f"This pattern's {what}: how far the outputs are from the targets."
     if step.kind is Kind.SUM:
         place = f"{(scene.slot or 0) + 1:,} of {scene.batch_size:,}"
-        return f"No weight moves yet: this pattern's derivatives join the batch's sum ({place})."
+        return f"This pattern's derivatives join the batch's sum ({place})."
     if step.kind is Kind.UPDATE and scene.update and scene.update.after is None:
         return "This update would make the numbers overflow, so no weight moves. Try a smaller rate."
 
     is_output, single = step.layer == writer.last, len(scene.in_hand) == 1
     each = "each output" if is_output else "each hidden node"
     who = to_text(writer.symbols.out(step.layer, step.unit)) if single else each
+    into = f" into {who}" if single else " of this layer"
     if step.kind is Kind.FORWARD:
         f = writer.network.activations[step.layer]
-        then = "and passes the sum on as it is" if f == "linear" else f"and puts the sum through {f}"
+        then = "and passes the sum on" if f == "linear" else f"and applies {f}"
         return f"{who if single else who.capitalize()} adds up its weighted inputs {then}."
     if step.kind is Kind.D_OUT:
         if is_output:
             return f"The backward pass starts with how far {who} is from its target."
-        return f"The error comes back to {who} along the same weights that carried it forward."
+        return f"The error comes back to {who} along its outgoing weights."
     if step.kind is Kind.D_NET:
         if is_output and writer.settings.loss != SQUARED:
-            return f"With cross-entropy the slope cancels, so the pass starts at the net input of {who}."
-        return f"The derivative goes back through {who}, and is multiplied by the slope there."
+            return f"With cross-entropy, the pass starts at the net input of {who}."
+        return f"Going back through {who} multiplies by the slope there."
     if step.kind is Kind.D_WEIGHTS:
-        return f"Each weight into {who} counts in proportion to the value that it carried."
-    coasts = ", and keeps some of its last change" if writer.settings.momentum else ""
-    return f"Each weight into {who} moves against its derivative{coasts}."
+        return f"Each weight{into} counts by the value that it carried."
+    coasts = ", with momentum" if writer.settings.momentum else ""
+    return f"Each weight{into} moves against its derivative{coasts}."
 
 
 def _ready(writer: Writer) -> str:
@@ -54,5 +55,5 @@ def _ready(writer: Writer) -> str:
         return f"{pattern} {why}: step through it, and no weight will move."
     if scene.last_update:
         before, after = (number(error, writer.style.digits) for error in scene.last_update)
-        return f"The last update took the total error E from {before} to {after}."
+        return f"The last update took the total E from {before} to {after}."
     return f"{pattern} is at the inputs. Step to send it forward."

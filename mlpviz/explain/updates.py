@@ -97,7 +97,7 @@ class UpdateWriter(Writer):
         lines: list[tuple[Formula, ...]] = []
         for weight in weights:
             at = self.network.position(weight)
-            parts = self.change_numbers(update, weight)
+            parts = [self.working(part) for part in self.change_numbers(update, weight)]
             if self.is_frozen(weight):
                 parts = [muted("frozen"), *[NOTHING] * (len(parts) - 1)]
             lines.append(

@@ -12,6 +12,7 @@ from mlpviz.explain.formula import (
     Blank,
     Formula,
     Mark,
+    Row,
     Tint,
     Under,
     factor,
@@ -29,6 +30,7 @@ class Style:
     digits: int = DEFAULT_DIGITS
     matrices: bool = False
     terms: int = 6  # the most terms in a sum, and the most rows in a table
+    blank: bool = False  # for an exercise: with an asking scene, the working goes as well as the answers
 
 
 def largest(sizes: Array, most: int) -> list[int]:
@@ -66,12 +68,16 @@ class Writer:
 
     def secret(self, formula: Formula) -> Formula:
         """Something that would give this step's answer away."""
-        return Blank() if self.scene.asking else formula
+        return Blank(asks=not self.style.blank) if self.scene.asking else formula
+
+    def working(self, formula: Formula) -> Formula:
+        """Something that would give an earlier step's answer away."""
+        return Blank(asks=False) if self.style.blank else formula
 
     def result(self, value: float, tint: Tint | None = None, part: Node | Weight | None = None) -> Formula:
         return self.secret(Mark(self.number(value), tint, part, bold=True))
 
-    def total(self, values: Array, term: Callable[[int], Formula], extra: Sequence[Formula] = ()) -> Formula:
+    def total(self, values: Array, term: Callable[[int], Formula], extra: Sequence[Formula] = ()) -> Row:
         """A sum of terms with these values. A long one shows its largest terms and the sum of the rest."""
         shown = largest(values, self.style.terms)
         terms = [term(index) for index in shown]

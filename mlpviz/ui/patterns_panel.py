@@ -3,7 +3,7 @@
 from typing import Any, TypeAlias
 
 from PySide6.QtCore import QAbstractItemModel, QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QComboBox,
@@ -143,7 +143,6 @@ class PatternsPanel(QWidget):
         self.table.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.table.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
-        self.table.horizontalHeader().setStretchLastSection(True)
         self.table.clicked.connect(self._choose)
         self.table.activated.connect(self._choose)
 
@@ -200,11 +199,17 @@ class PatternsPanel(QWidget):
         self.table.verticalHeader().setDefaultSectionSize(round(metrics.height() * 1.45))
         self.table.verticalHeader().setVisible(len(model.patterns) > 4)
         rows = range(0, len(model.patterns), max(len(model.patterns) // (16 if last < 60 else 2), 1))
+        widths = []
         for column, name in enumerate(names):
             texts = [name, *(model.text(row, column) for row in rows)]
-            header.resizeSection(
-                column, max(metrics.horizontalAdvance(text[:_WIDEST]) for text in texts) + 12
-            )
-        header.resizeSection(last, metrics.horizontalAdvance("0.00×10⁻⁵") + 10)
+            widths.append(max(metrics.horizontalAdvance(text[:_WIDEST]) for text in texts) + 10)
+        widths.append(metrics.horizontalAdvance("0.00×10⁻⁵") + 8)
+        numbers = metrics.horizontalAdvance(str(len(model.patterns))) + 22 if len(model.patterns) > 4 else 0
+        spare = self.width() - numbers - sum(widths)
+        for column, width in enumerate(widths):
+            header.resizeSection(column, width + max(spare, 0) // len(widths))
         # In a wide table the errors come first, where they are seen without scrolling.
-        header.moveSection(header.visualIndex(last), last if last <= 4 and len(model.patterns) <= 8 else 0)
+        header.moveSection(header.visualIndex(last), last if spare >= 0 else 0)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._size_columns()

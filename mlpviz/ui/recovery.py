@@ -81,7 +81,9 @@ class Recovery(QObject):
         if asked and not found:
             prompts.tell(self._window, "There is no unsaved work to recover.")
         for orphan in found:
-            text = f"mlpviz stopped with unsaved changes to “{orphan.title}” ({orphan.saved_at:%d %B, %H:%M})."
+            text = (
+                f"mlpviz stopped with unsaved changes to “{orphan.title}” ({orphan.saved_at:%d %B, %H:%M})."
+            )
             answer = prompts.choose(self._window, text, (RECOVER, FORGET, LATER))
             if answer == FORGET:
                 orphan.discard()

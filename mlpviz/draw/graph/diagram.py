@@ -42,7 +42,8 @@ class Diagram:
         placement = Placement(
             rect, taken + [label.rect for label in self.labels], self.columns, self.edges, scale
         )
-        placement.add(Tagger(scene, look, focus, self.colouring, self.columns).groups(self.edges.edges))
+        tagger = Tagger(scene, look, focus, self.colouring, self.columns)
+        placement.add(tagger.groups(self.edges.edges, rect.width() * rect.height() / scale**2))
         self.tags = placement.placed
 
     def paint(self, painter: QPainter, pointed_at: Node | Weight | None = None) -> None:

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from mlpviz.draw.fonts import Face
@@ -21,6 +21,7 @@ from mlpviz.engine.network import Weight
 _MOST_SMOOTH = 200  # edges; a third of that while training, when every frame counts
 _MOST_LINES = 2500
 _MOST_ARROWS = 40
+_MOST_AVOIDED = 14
 _PICTURE_SIDE = 400  # pixels of a matrix's picture; larger matrices are sampled
 
 
@@ -49,15 +50,18 @@ class Edges:
             return None
         return QLineF(start.port(weight.source, +1), end.port(weight.target, -1))
 
-    def has_lone_middle(self, weight: Weight) -> bool:
-        """Whether no other edge that is as clearly drawn passes through the middle of this one."""
-        own = next((edge for edge in self.edges if edge.weight == weight), None)
-        return own is None or not any(
-            edge is not own
-            and edge.lit >= own.lit
-            and (edge.line.center() - own.line.center()).manhattanLength() < 12
-            for edge in self.edges
+    def covered_by(self, centre: QPointF, extent: QSizeF) -> int:
+        """How many of the edges that stand out run through a rectangle, if they are few enough to matter."""
+        lines = [edge.line for edge in self.edges if edge.lit or not self._focus.fades]
+        if len(lines) > _MOST_AVOIDED:
+            return 0
+        falling, rising = (
+            QPointF(extent.width(), extent.height()) / 2,
+            QPointF(extent.width(), -extent.height()) / 2,
         )
+        diagonals = [QLineF(centre - half, centre + half) for half in (falling, rising)]
+        meets = QLineF.IntersectionType.BoundedIntersection
+        return sum(any(line.intersects(diagonal)[0] == meets for diagonal in diagonals) for line in lines)
 
     def at(self, point: QPointF) -> Weight | None:
         """The nearest edge within reach, or the cell of a matrix's picture."""

@@ -73,17 +73,20 @@ class Placement:
             and not any(padded.intersects(other.rect) for other in placed)
         )
 
-    def _centres(self, tag: Tag, extent: QSizeF) -> Iterator[QPointF]:
+    def _centres(self, tag: Tag, extent: QSizeF) -> list[QPointF]:
+        """The places for a tag. Among the best ones, those that hide fewer edges come first."""
         part = tag.part
         if isinstance(part, Node) or part.source == BIAS:
             node = part if isinstance(part, Node) else part.end
             column = self._columns[node.layer + 1]
-            if node.unit in column.ys:
-                yield from self._around(column, node.unit, extent, is_bias=node is not part)
+            if node.unit not in column.ys:
+                return []
+            spots, best = list(self._around(column, node.unit, extent, is_bias=node is not part)), 2
         elif line := self._edges.line(part):
-            # Where edges cross, the middle belongs to neither, so their labels move towards an end.
-            crossed = not self._edges.has_lone_middle(part)
-            yield from (line.pointAt(share) for share in (_ALONG[3:] + _ALONG[:3] if crossed else _ALONG))
+            spots, best = [line.pointAt(share) for share in _ALONG], len(_ALONG)
+        else:
+            return []
+        return sorted(spots[:best], key=lambda spot: self._edges.covered_by(spot, extent)) + spots[best:]
 
     def _around(self, column: Column, unit: int, extent: QSizeF, *, is_bias: bool) -> Iterator[QPointF]:
         rect, gap = column.rect(unit), 4 * self._scale

@@ -15,6 +15,7 @@ from mlpviz.explain.scene import Scene
 from mlpviz.explain.steps import Kind
 
 _MOST_LABELS = 40
+_ROOM_FOR_A_LABEL = 17_000  # square pixels; with less, labelling every edge hides the network
 _UNKNOWN = Roman("?")
 
 
@@ -42,8 +43,8 @@ class Tagger:
         self._scene, self._look, self._focus, self._colouring = scene, look, focus, colouring
         self._columns, self._symbols = columns[1:], look.symbols(scene)
 
-    def groups(self, edges: list[Edge]) -> Iterator[Group]:
-        """In the order in which they get room."""
+    def groups(self, edges: list[Edge], room: float) -> Iterator[Group]:
+        """In the order in which they get room. `room` is the diagram's area at scale 1."""
         scene, step, selection = self._scene, self._scene.step, self._look.selection
         if scene.live:
             return
@@ -68,7 +69,11 @@ class Tagger:
         if len(lit) <= _MOST_LABELS:
             lit.sort(key=lambda weight: -abs(self._colouring.value(weight)))
             yield Group([self._weight_tag(weight, step.kind) for weight in lit], in_hand=len(in_hand) == 1)
-        if step.kind is Kind.READY and len(edges) <= _MOST_LABELS and len(edges) == self._edge_count():
+        if (
+            step.kind is Kind.READY
+            and len(edges) <= room / _ROOM_FOR_A_LABEL
+            and len(edges) == self._edge_count()
+        ):
             yield Group([self._weight_tag(edge.weight, Kind.READY) for edge in edges])
             yield Group([self._weight_tag(bias, Kind.READY) for bias in self._biases()])
         if step.kind is not Kind.UPDATE:

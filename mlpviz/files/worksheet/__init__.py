@@ -1,0 +1,15 @@
+"""A worked example to hand out: one pattern's pass and update, with or without the answers."""
+
+from mlpviz.files.worksheet.content import Worksheet, worksheet
+from mlpviz.files.worksheet.latex import as_latex
+from mlpviz.files.worksheet.markdown import as_markdown
+from mlpviz.workbench.document import Document
+
+__all__ = ["Worksheet", "worksheet", "worksheet_text"]
+
+
+def worksheet_text(
+    document: Document, suffix: str, *, row: int | None, blank: bool, digits: int, matrices: bool
+) -> str:
+    sheet = worksheet(document, row=row, blank=blank, digits=digits, matrices=matrices)
+    return as_latex(sheet) if suffix == ".tex" else as_markdown(sheet)

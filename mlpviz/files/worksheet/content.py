@@ -1,0 +1,186 @@
+"""What a worksheet says, in no particular format."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from mlpviz.engine.base import Array, finish
+from mlpviz.engine.network import INPUT, Node, Weight
+from mlpviz.engine.state import Moment, State
+from mlpviz.engine.trainer import Trainer
+from mlpviz.explain.formula import (
+    EQUALS,
+    NOTHING,
+    PLUS,
+    Equation,
+    Explanation,
+    Formula,
+    Grid,
+    Letter,
+    Roman,
+    Row,
+    bracketed,
+    numeral,
+    row,
+)
+from mlpviz.explain.markup import to_text
+from mlpviz.explain.numbers import MOST_DIGITS
+from mlpviz.explain.scene import Scene
+from mlpviz.explain.steps import READY, Kind, Phase
+from mlpviz.explain.transcript import WIDEST_IN_FULL, explanations
+from mlpviz.explain.updates import DELTA, UpdateWriter
+from mlpviz.explain.writer import Style
+from mlpviz.workbench.bench import Workbench
+from mlpviz.workbench.document import Document
+from mlpviz.workbench.place import Place
+
+_LINE = 78  # characters of a sum before it is broken
+_VALUES_PER_LINE = 4
+_MATRIX_SIDE = 8
+
+
+class Item(NamedTuple):
+    sentence: str
+    blocks: list[Grid]
+
+
+@dataclass(frozen=True)
+class Worksheet:
+    title: str
+    introduction: str
+    credit: str
+    scene: Scene  # before the first step, for the diagram
+    style: Style
+    sections: list[tuple[str, list[Item]]]
+
+
+def worksheet(document: Document, *, row: int | None, blank: bool, digits: int, matrices: bool) -> Worksheet:
+    """`row` is the pattern, or None for the one that the step-through is at."""
+    state = document.state
+    if row is None:
+        row = document.place.data_row(state) or 0
+    in_batch = row in state.batch_rows
+    bench = Workbench(Document.of(state if in_batch else _learning_only(state, row)))
+    bench.choose_row(row)
+    scene = replace(bench.settled_scene(with_update=True), last_update=None)
+    # The update belongs to the whole batch, wherever this pattern stands in it.
+    path = Place(slot=scene.batch_size - 1).route(scene.state)
+    style = Style(digits, matrices, _MATRIX_SIDE if matrices else WIDEST_IN_FULL + 1, blank)
+    worked = replace(scene, route=path, asking=blank)
+
+    sections = [("Given", list(_given(UpdateWriter(scene, style))))]
+    for phase in Phase:
+        steps = [step for step in path.steps if step.phase is phase and step.kind is not Kind.SUM]
+        sections.append((phase.value, [_item(one) for one in explanations(worked, steps, style)]))
+    name = " ".join(document.about.title.split()) or "Back-propagation"
+    title = f"{name}: {'exercise' if blank else 'worked example'}"
+    text = _introduction(scene, style, state.epoch, in_batch)
+    return Worksheet(title, text, document.about.credit, scene.at(READY), style, sections)
+
+
+def _learning_only(state: State, pattern: int) -> State:
+    others = np.arange(len(state.data)) != pattern
+    return replace(state, data=replace(state.data, held_out=others), moment=Moment(state.epoch))
+
+
+def _introduction(scene: Scene, style: Style, epoch: int, in_batch: bool) -> str:
+    network = scene.network
+    shape, functions = (
+        "-".join(map(str, network.sizes)),
+        ", then ".join(f for f, _ in groupby(network.activations)),
+    )
+    lines = [f"Pattern {(scene.row or 0) + 1} at epoch {epoch:,}, through a {shape} network ({functions})."]
+    if scene.state.data.scaling:
+        lines.append("The inputs and targets below are already scaled.")
+    if not in_batch:
+        lines.append("The update is the one that this pattern alone would make.")
+    elif scene.batch_size > 1:
+        lines.append(
+            f"The update adds this pattern's derivatives to those of the other {scene.batch_size - 1:,}."
+        )
+    if not scene.state.settings.learn_biases and any(network.has_bias):
+        lines.append("The biases are frozen.")
+    if max(network.sizes) > (_MATRIX_SIDE if style.matrices else WIDEST_IN_FULL):
+        lines.append("Wide layers are shortened.")
+    lines.append("Numbers are rounded only for show, so a last digit may differ from yours.")
+    return " ".join(lines)
+
+
+def _given(writer: UpdateWriter) -> Iterator[Item]:
+    s, scene, settings = writer.symbols, writer.scene, writer.settings
+    pattern = [(s.out(INPUT, i), writer.number(x)) for i, x in enumerate(scene.trace.x[:WIDEST_IN_FULL])]
+    targets = [(s.target(k), writer.number(d)) for k, d in enumerate(scene.trace.d[:WIDEST_IN_FULL])]
+    constants = [
+        (s.rate, settings.rate),
+        (Letter("α"), settings.momentum),
+        (Letter("λ"), settings.decay_rate),
+    ]
+    shown = [(name, numeral(value, MOST_DIGITS)) for name, value in constants if value or name == s.rate]
+    yield Item("The pattern and the settings.", [_listing([pattern, targets, shown])])
+    yield Item("The weights into each node.", _by_node(writer, writer.network.parameters, s.name))
+    if settings.momentum:
+        last = bracketed(Letter("t"), Roman(" − 1"))
+        if scene.state.change.any():
+            yield Item(
+                "The last changes.",
+                _by_node(writer, scene.state.change, lambda w: row(DELTA, s.name(w), last)),
+            )
+        else:
+            yield Item("No weight has changed before, so every last change is 0.", [])
+    if scene.batch_size > 1:
+        rows = scene.state.batch_rows
+        others = finish(Trainer().gradient(scene.state, rows[rows != scene.row]))
+        blocks = _by_node(writer, others, lambda weight: s.slope(s.name(weight), inline=True))
+        yield Item("The derivatives of the batch's other patterns, added up.", blocks)
+
+
+def _by_node(writer: UpdateWriter, values: Array, name: Callable[[Weight], Formula]) -> list[Grid]:
+    network, grids = writer.network, []
+    for layer in range(network.depth):
+        groups = []
+        for unit in range(min(network.width(layer), WIDEST_IN_FULL)):
+            weights = network.incoming(Node(layer, unit))
+            del weights[WIDEST_IN_FULL : network.sizes[layer]]
+            groups.append(
+                [(name(weight), writer.number(values[network.position(weight)])) for weight in weights]
+            )
+        # Blocks stay short enough for a page break to fall between them.
+        size = 4 if len(groups[0]) <= 2 * _VALUES_PER_LINE else 1
+        grids += [_listing(groups[start : start + size]) for start in range(0, len(groups), size)]
+    return grids
+
+
+def _listing(groups: Sequence[Sequence[tuple[Formula, Formula]]]) -> Grid:
+    """name = value, a few to a line, with each group on a line of its own."""
+    longest = max(map(len, groups))
+    lines, width = [], longest if longest <= _VALUES_PER_LINE + 1 else _VALUES_PER_LINE
+    for group in groups:
+        for start in range(0, len(group), width):
+            cells = [
+                row(name, EQUALS, value, Roman("      ")) for name, value in group[start : start + width]
+            ]
+            lines.append((*cells, *[NOTHING] * (width - len(cells))))
+    return Grid(tuple(lines), "l" * width)
+
+
+def _item(explanation: Explanation) -> Item:
+    table = [explanation.table] if explanation.table else []
+    return Item(explanation.sentence, [*map(_broken, explanation.equations), *table])
+
+
+def _broken(equation: Equation) -> Grid:
+    """On one line if it is short, and else with long sums broken before a plus sign."""
+    if len(to_text(equation.one_line()[0][1])) <= _LINE or not isinstance(equation.numbers, Row):
+        return Grid(equation.one_line(), "rl")
+    lines: list[list[Formula]] = [[EQUALS]]
+    for item in equation.numbers.items:
+        if item == PLUS and len(to_text(row(*lines[-1]))) > _LINE * 0.7:
+            lines.append([Roman("    ")])
+        lines[-1].append(item)
+    if len(to_text(row(*lines[-1], equation.result or NOTHING))) > 2 * _LINE:
+        lines.append([])
+    lines[-1] += [EQUALS, equation.result or NOTHING]
+    return Grid((equation.two_lines()[0], *((NOTHING, row(*line)) for line in lines)), "rl")
