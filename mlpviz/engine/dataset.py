@@ -119,7 +119,9 @@ class Dataset:
         """The output that divides "no" from "yes", or None if the targets are quantities."""
         if all(column.categories for column in self.target_columns):
             return 0.5
-        return next((sum(pair) / 2 for pair in _TWO_LEVELS if np.isin(self.d, pair).all()), None)
+        # The unscaled targets too, as any two equally common quantities are standardised to ±1.
+        both = (spread(self.targets, self.target_columns), self.d)
+        return next((sum(p) / 2 for p in _TWO_LEVELS if all(np.isin(d, p).all() for d in both)), None)
 
     @cached_property
     def class_names(self) -> list[str] | None:

@@ -42,7 +42,10 @@ class Score:
         if data.classes is not None:
             agree = (data.classify(y) == data.classes)[:, None]
         elif any(column.categories for column in data.target_columns):
-            agree = gather(y, data.target_columns) == data.targets
+            answers = gather(y, data.target_columns)
+            is_number = [column.categories is None for column in data.target_columns]
+            same_side = (answers > data.threshold) == (data.targets > data.threshold)
+            agree = np.where(is_number, same_side, answers == data.targets)
         else:
             agree = (y > data.threshold) == (data.d > data.threshold)
         return np.asarray(agree.all(axis=1))
