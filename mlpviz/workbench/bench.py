@@ -101,8 +101,7 @@ class Workbench:
         if self.document.is_in_past:
             yield from self._replay(goal)
         if self.state.moment < goal:
-            self.remember("Update")
-            yield from self._train_until(goal, None)
+            yield from self._train_until(goal, None, undo_as="Update")
 
     def _replay(self, moment: Moment) -> Job[None]:
         state = yield from self.document.history.replay(self._trainer, moment, self.state)
@@ -115,11 +114,14 @@ class Workbench:
         self.document = replace(self.document.branched(), place=START)
         return (yield from self._train_until(Moment(self.state.epoch + epochs), stop_at))
 
-    def _train_until(self, goal: Moment, stop_at: float | None) -> Job[Stop]:
+    def _train_until(self, goal: Moment, stop_at: float | None, undo_as: str = "") -> Job[Stop]:
         yield from self._complete_curve()
+        start = self.state
         while (updates := self.state.updates_until(goal)) > 0:
             length = min(updates, self._trainer.leg_length(self.state))
             leg = yield from self._trainer.run(self.state, length, stop_at)
+            if undo_as and self.state is start and leg.state is not start:  # only once something has moved
+                self.remember(undo_as)
             self._take(leg)
             if leg.diverged:
                 self._diverged_at = self.state
