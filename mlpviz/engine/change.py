@@ -17,7 +17,7 @@ BIAS_MODES = ("learned", "frozen", "none")
 
 @dataclass(frozen=True)
 class Change:
-    """None leaves a thing as it is, and so does its present value."""
+    """None leaves a thing as it is. So does its present value, but any seed or init redraws typed weights."""
 
     # These start training again.
     hidden: tuple[int, ...] | None = None

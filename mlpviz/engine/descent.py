@@ -15,6 +15,7 @@ Measures: TypeAlias = tuple[Array | float, Array | float, Array | float]
 ERROR, LOSS, TEST_ERROR = range(3)
 
 _Piece: TypeAlias = tuple[BatchPass, Array, Array]
+_MOST_PASSES = 8
 
 
 class Descent:
@@ -143,6 +144,8 @@ class Descent:
 
     def _pass(self, patterns: int) -> BatchPass:
         if patterns not in self._passes:
+            if len(self._passes) >= _MOST_PASSES:  # a sum that builds up asks for every size in turn
+                self._passes.clear()
             network, loss = self._state.network, self._state.settings.loss
             self._passes[patterns] = BatchPass(network, loss, self.weights, self.gradient, patterns)
         return self._passes[patterns]
