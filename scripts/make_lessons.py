@@ -1,4 +1,4 @@
-"""Write assets/lessons/. Needs scikit-learn for two data sets. tests/files/test_lessons.py checks the notes."""
+"""Write assets/lessons/. Needs scikit-learn. tests/files/test_lessons.py checks what the notes claim."""
 
 from dataclasses import replace
 from itertools import product
@@ -202,13 +202,13 @@ def failures():
     yield "stuck", state, About("", notes, "", (cure("Draw new weights", seed=1),), "hidden-space")
 
     data = generate("sine", 25, 0, 1)
-    state = drawn(data, (5,), "tanh", "linear", momentum=0.0, rate=0.04, init=1.0, seed=2, stop_at=0.1)
+    state = drawn(data, (5,), "tanh", "linear", momentum=0.0, rate=0.05, init=1.0, seed=2, stop_at=0.1)
     notes = (
         "Each update jumps across the valley and lands as high on the other side, so E bounces and the "
-        "fitted curve never settles. Half the rate learns the sine. At a rate of 0.08 each jump is longer "
+        "fitted curve never settles. A rate of 0.015 learns the sine. At 0.1, each jump is longer "
         "than the last, until the numbers overflow."
     )
-    yield "high-rate", state, About("", notes, "", (cure("Halve the rate", rate=0.02),), "output")
+    yield "high-rate", state, About("", notes, "", (cure("Use rate 0.015", rate=0.015),), "output")
 
     data = patterns([[1, 0.9], [0.9, 1]], [[0.5], [-0.5]])
     state = given(data, [([[-2], [4]], None)], "linear", rate=0.55, stop_at=0.001, epochs=200)

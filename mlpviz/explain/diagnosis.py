@@ -95,7 +95,7 @@ def _out_of_range(seen: Symptoms) -> Diagnosis | None:
         return None
     furthest = facts.highest if facts.highest - f.high >= f.low - facts.lowest else facts.lowest
     reach = f"{f.low:.3g} to {f.high:.3g}" if np.isfinite(f.high) else f"{f.low:g} and up"
-    text = f"Targets such as {furthest:.4g} are outside the {f.name} output's range, {reach}, so E cannot reach 0."
+    text = f"Targets such as {furthest:.4g} are outside the {f.name} output's range, {reach}."
     linear = state.network.with_activations((*state.network.activations[:-1], "linear"))
     change = replace(_sound_steps(replace(state, network=linear)), output_activation="linear")
     if max(abs(furthest), facts.largest_input) > _LARGE_INPUT and not state.data.scaling:
@@ -119,7 +119,7 @@ def _overfitting(seen: Symptoms) -> Diagnosis | None:
 def _identical_nodes(seen: Symptoms) -> Diagnosis | None:
     if not seen.has_identical_nodes:
         return None
-    text = "The hidden nodes are identical: equal weights get equal derivatives, so they act as one node for ever."
+    text = "The hidden nodes are identical: equal weights get equal derivatives, so they never part."
     change = Change(seed=seen.state.settings.seed, init=seen.state.settings.init or 0.5)
     return Diagnosis("identical", text, _cure("Draw random weights", change))
 
@@ -131,7 +131,7 @@ def _dead_relus(seen: Symptoms) -> Diagnosis | None:
     matters = shares[-1] > 0 or (share >= 0.5 and (seen.knows_nothing or seen.should_fit))
     if not (share == 1 or (matters and seen.is_flat(30, 0.1))):
         return None
-    text = "Dead ReLUs: their net input is never above 0, so their slope is 0 and no gradient reaches their weights."
+    text = "Dead ReLUs: their net input is never above 0, so their slope is 0 and no gradient passes."
     if shares[-1]:
         cure = _cure("Use a linear output", replace(_sound_steps(state), output_activation="linear"))
     else:
@@ -140,8 +140,9 @@ def _dead_relus(seen: Symptoms) -> Diagnosis | None:
 
 
 def _oscillation(seen: Symptoms) -> Diagnosis | None:
-    # Updates from a few patterns at a time make E jitter even when all is well.
-    is_jittery = not seen.state.is_whole_set and not _rate_is_high(seen.state)
+    # E jitters even when all is well: with small batches, and late in a run at the suggested rate.
+    state = seen.state
+    is_jittery = state.settings.auto_rate or not (state.is_whole_set or _rate_is_high(state))
     if not seen.bounces(0.2 if is_jittery else 0.02):
         return None
     cause, cure = _shorter_steps(seen)
@@ -194,7 +195,7 @@ def _no_hidden_layer(seen: Symptoms) -> Diagnosis | None:
         return None
     if seen.score.succeeded and not seen.knows_nothing:
         return None
-    text = "With no hidden layer every boundary is straight, and training finds none that separates these classes."
+    text = "With no hidden layer the boundary is straight, and training finds none that parts the classes."
     change = replace(_sound_steps(state), hidden=(HIDDEN_NODES,), activation="tanh", init=1.0)
     return Diagnosis("no-hidden-layer", text, _cure("Add a hidden layer", change))
 
@@ -203,7 +204,7 @@ def _vanishing_gradients(seen: Symptoms) -> Diagnosis | None:
     network = seen.state.network
     if len(network.hidden) < 3 or not (seen.knows_nothing and seen.is_flat(150) and seen.fading < 0.02):
         return None
-    text = "Vanishing gradients: each layer shrinks the derivatives, so next to nothing reaches the first weights."
+    text = "Vanishing gradients: each layer shrinks the derivatives, so little reaches the first weights."
     # Weights of this size pass derivatives on at about the same size.
     init = float(f"{np.sqrt(3 / np.mean(network.hidden)):.1g}")
     label = "Draw larger weights" if set(network.activations[:-1]) == {"tanh"} else "Use tanh"
@@ -223,7 +224,7 @@ def _stuck(seen: Symptoms) -> Diagnosis | None:
     if seen.knows_nothing and settings.momentum < 0.5:
         text = "E is on a plateau: the gradient is tiny here, and without momentum the steps are too."
         return Diagnosis("plateau", text, _use_rate(state, max(_sound_rate(state), min(settings.rate, 0.5))))
-    text = "E is stuck: these starting weights led to a flat spot or local minimum, where the gradient is nearly 0."
+    text = "E is stuck: this start led to a local minimum or flat spot, where the gradient is nearly 0."
     # Another start alone can stick as well. With more nodes, few do.
     hidden = tuple(max(width + 2, 4) if width < 2 * HIDDEN_NODES else width for width in state.network.hidden)
     change = replace(_sound_steps(state), hidden=hidden, seed=(settings.seed + 1) % MAX_SEED, init=1.0)

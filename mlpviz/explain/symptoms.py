@@ -162,7 +162,8 @@ class Symptoms:
         network = self.state.network
         rows = max(4, network.rows_per_slice // 4)
         nets, outs = network.forward(self.facts.x[:rows])
-        layers, dE_dout = [], outs[-1] - self.facts.d[:rows].T
+        layers: list[Layer] = []
+        dE_dout = outs[-1] - self.facts.d[:rows].T
         for layer in reversed(range(network.depth)):
             slope = network.function(layer).derivative(nets[layer])
             if not layers and self.state.settings.loss != SQUARED:

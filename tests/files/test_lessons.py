@@ -217,7 +217,7 @@ def test_stuck():
 def test_high_rate():
     steps = np.diff(errors(ended("high-rate"))[-500:])
     assert (steps > 0.02).mean() > 0.2
-    assert finish(bench(lesson("high-rate").changed(Change(rate=0.08))).train(1000)) == "diverged"
+    assert finish(bench(lesson("high-rate").changed(Change(rate=0.1))).train(1000)) == "diverged"
 
 
 def test_ravine():
