@@ -87,7 +87,10 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
     def _frame(self, plot: Plot, scale: float) -> Frame:
         metrics = QFontMetricsF(small_font(scale))
         line = metrics.height()
-        top, height = round(0.6 * line), max(self.height() - round(3.1 * line), 20)
+        first, last = plot.epochs
+        # On a low chart, the word "epoch" stands before the 0 instead of taking a line of its own.
+        is_low = self.height() < 13 * line and first == 0
+        top, height = round(0.6 * line), max(self.height() - round((2.2 if is_low else 3.1) * line), 20)
         extents = [one.extent for one in plot.lines if one.extent] + (plot.fan.extents if plot.fan else [])
         errors = error_scale(
             extents, min(max(int(height / line / 1.7), 2), 6), log=plot.log, level=plot.level
@@ -95,9 +98,8 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
         widest = max(
             metrics.horizontalAdvance(text) for text in ("0.00", *(text for _, text in errors.ticks))
         )
-        left = math.ceil(widest + 0.5 * line)
+        left = math.ceil(max(widest, is_low * metrics.horizontalAdvance("epoch ")) + 0.5 * line)
         width = max(self.width() - left - round(0.8 * line), 20)
-        first, last = plot.epochs
         room = 1.4 * metrics.horizontalAdvance(epoch_scale(first, last, 1).ticks[-1][1]) + 0.5 * line
         epochs = epoch_scale(first, last, min(max(int(width / room), 1), 5))
         return Frame(epochs, errors, QRectF(left, top, width, height))
@@ -125,7 +127,7 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
 
     def _show_marker(self, plot: Plot, frame: Frame, theme: Theme, scale: float) -> None:
         area, x, radius = frame.area, float(frame.x(plot.epoch)), 5 * math.sqrt(scale)
-        pen = QPen(QColor(theme.derivative), 1.5)
+        pen = QPen(QColor(theme.derivative), 1.5 * math.sqrt(scale))
         pen.setDashPattern((3, 2.5))
         self.marker.setPen(pen)
         self.marker.setLine(QLineF(x, area.bottom(), x, area.top()))

@@ -79,8 +79,7 @@ class Fan:
 
 
 def describe(outcome: Outcome) -> str:
-    if outcome.stopped == "epochs":
-        return f"seed {outcome.seed} {'succeeds' if outcome.succeeded else 'fails'}"
-    return (
-        f"seed {outcome.seed} {'succeeds' if outcome.succeeded else 'diverges'} at epoch {outcome.epochs:,}"
-    )
+    if outcome.stopped == "target":
+        return f"seed {outcome.seed}: {outcome.epochs:,} epoch{'s' * (outcome.epochs != 1)}"
+    verdict = "succeeds" if outcome.succeeded else "diverges" if outcome.stopped == "diverged" else "fails"
+    return f"seed {outcome.seed} {verdict}"

@@ -152,8 +152,11 @@ class Backdrop(QGraphicsItem):
             painter.drawText(
                 QPointF(max(min(x - width / 2, self._bounds.right() - width), 0), baseline), text
             )
-        left = area.center().x() - metrics.horizontalAdvance("epoch") / 2
-        painter.drawText(QPointF(left, baseline + metrics.height()), "epoch")
+        width = metrics.horizontalAdvance("epoch")
+        if baseline + metrics.height() < self._bounds.bottom():
+            painter.drawText(QPointF(area.center().x() - width / 2, baseline + metrics.height()), "epoch")
+        else:
+            painter.drawText(QPointF(area.left() - width - 1.5 * gap, baseline), "epoch")
 
     def _paint_fan(self, painter: QPainter, frame: Frame, fan: Fan, theme: Theme) -> None:
         painter.save()

@@ -67,7 +67,9 @@ def paint_entry(
 ) -> None:
     middle, words = box.center().y(), QRectF(box)
     if entry.pen is not None:
-        painter.setPen(entry.pen)
+        pen = QPen(entry.pen)
+        pen.setWidthF(pen.widthF() * math.sqrt(scale))
+        painter.setPen(pen)
         painter.drawLine(QLineF(box.left() + 1, middle, box.left() + (_SAMPLE - 5) * scale, middle))
         words.setLeft(box.left() + _SAMPLE * scale)
     if cross:

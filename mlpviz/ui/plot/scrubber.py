@@ -1,5 +1,7 @@
 """The chart under the mouse: going to a past epoch, and picking one of many starts."""
 
+import math
+
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainterPath, QPen
@@ -91,8 +93,8 @@ class Scrubber(Chart):
         index = self.backdrop.start_near(self._pointer, _REACH) if picking else None
         if plot.fan and index is not None and index < len(plot.fan.outcomes):
             self._pointed = plot.fan.outcomes[index]
-            pen = QPen(verdict_colour(plot.fan.verdicts[index], theme), 3)
-            halo = QPen(QColor(theme.card), 7)
+            pen = QPen(verdict_colour(plot.fan.verdicts[index], theme), 3 * math.sqrt(scale))
+            halo = QPen(QColor(theme.card), pen.widthF() + 4)
             points = self.backdrop.start_points(index)
             self.highlight.setData(*points, pen=pen, shadowPen=halo, connect="finite", antialias=True)
             self.highlight.show()

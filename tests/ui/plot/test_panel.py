@@ -266,7 +266,7 @@ def test_a_hundred_starts_are_counted_and_a_click_opens_one(opened, qtbot):
     on_curve = np.nanargmin(np.abs(y - panel.chart.frame.y(0.1)))
     point = QPointF(x[on_curve], y[on_curve]).toPoint()
     move(panel, point)
-    assert panel.chart.tag == f"seed {slowest.seed} succeeds at epoch {slowest.epochs}"
+    assert panel.chart.tag == f"seed {slowest.seed}: {slowest.epochs} epochs"
     assert panel.chart.highlight.isVisible()
     qtbot.mouseClick(panel.chart.viewport(), LEFT, pos=point)
     settle(panel)
