@@ -97,7 +97,8 @@ prepare() {
 
     "$python" -I -m pip --version >/dev/null 2>&1 || "$python" -I -m ensurepip >/dev/null 2>&1 || make_environment
     say "Installing Python packages into $venv. This needs the network, and may take a few minutes."
-    if "$python" -I -m pip install --quiet --disable-pip-version-check --editable "$root$extras" >&2 </dev/null; then
+    if "$python" -I -m pip install --quiet --disable-pip-version-check --use-pep517 \
+        --editable "$root$extras" >&2 </dev/null; then
         cp "$root/pyproject.toml" "$stamp"
         cp "$root/pyproject.toml" "$venv/installed-for-run"
     elif [ "$1" = run ] && [ -f "$stamp" ]; then
