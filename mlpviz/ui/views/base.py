@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeVar
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
-from PySide6.QtGui import QCursor, QMouseEvent, QPaintEvent
+from PySide6.QtGui import QCursor, QImage, QMouseEvent, QPaintDevice, QPaintEvent
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QToolTip, QWidget
 
 from mlpviz.engine.network import BIAS, INPUT, Node, Weight
@@ -71,7 +71,9 @@ class View(QWidget):
 
     def spot_at(self, point: QPointF) -> Spot | None:
         if not self._is_drawn:  # where things are is known only once they are drawn
-            self.repaint()
+            speck = QImage(1, 1, QImage.Format.Format_RGB32)  # Qt may put off a repaint
+            speck.setDevicePixelRatio(self.devicePixelRatioF())
+            self._paint(speck)
         return self.spot(point) if self._is_drawn else None
 
     # Words
@@ -131,8 +133,11 @@ class View(QWidget):
     # Events
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        self._paint(self)
+
+    def _paint(self, device: QPaintDevice) -> None:
         em = round(SMALLEST_TEXT * self.session.text_scale)
-        ink = Ink(self, self.session.theme, em)
+        ink = Ink(device, self.session.theme, em)
         try:
             box = QRectF(self.rect()).adjusted(2, 3, -3, 0)
             ink.fillRect(self.rect(), self.session.theme.card)
@@ -150,7 +155,9 @@ class View(QWidget):
     def _hover(self, point: QPointF) -> None:
         spot = self.spot_at(point)
         self.setCursor(self.cursor_for(spot))
-        QToolTip.showText(self.mapToGlobal(point.toPoint()), plain_tip(spot.tip if spot else ""), self)
+        QToolTip.showText(
+            self.mapToGlobal(point.toPoint()), plain_tip(spot.tip if spot else "", wrap=False), self
+        )
         self._point_at(spot.part if spot else None)
 
     def cursor_for(self, spot: Spot | None) -> Qt.CursorShape:

@@ -13,13 +13,17 @@ from mlpviz.explain.numbers import number
 from mlpviz.ui.views.ink import RIGHT, Ink
 
 NAME = 1.2  # times the size of ordinary text, for symbols with subscripts
+_LINED = 10  # pixels
 _SIZES = (1.5, 1.25, 1.1, 1.0)
 
 
 class Cells:
     def __init__(self, box: QRectF, rows: int, columns: int) -> None:
-        self.box, self.rows, self.columns = QRectF(box.toRect()), rows, columns
-        self.width, self.height = self.box.width() / columns, self.box.height() / rows
+        # Cells that are large enough to have lines between them are whole pixels, so that the lines fit.
+        sizes = (max(box.width(), 1) / columns, max(box.height(), 1) / rows)
+        self.width, self.height = (math.floor(size) if size >= _LINED else size for size in sizes)
+        self.rows, self.columns = rows, columns
+        self.box = QRectF(round(box.left()), round(box.top()), columns * self.width, rows * self.height)
 
     def cell(self, row: int, column: int, rows: int = 1, columns: int = 1) -> QRectF:
         left, top = self.box.left() + column * self.width, self.box.top() + row * self.height
@@ -34,10 +38,10 @@ class Cells:
         box = self.box
         ink.image(box, colours)
         lines = []
-        if self.height >= 8:
+        if self.height >= _LINED:
             rows = (round(box.top() + row * self.height) - 0.5 for row in range(1, self.rows))
             lines += [[box.left(), y, box.right(), y] for y in rows]
-        if self.width >= 8:
+        if self.width >= _LINED:
             columns = (round(box.left() + column * self.width) - 0.5 for column in range(1, self.columns))
             lines += [[x, box.top(), x, box.bottom()] for x in columns]
         ink.segments(np.array(lines), ink.theme.border, 1.0)

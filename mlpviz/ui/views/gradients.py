@@ -79,12 +79,15 @@ class GradientsView(View):
         low, high = map(int, self.powers)
         width = ink.widest([_power_of_ten(low), _power_of_ten(high)])
         step = math.ceil((high - low) * (width + ink.em) / plot.width())
-        for power in range(math.ceil(low / step) * step, high + 1, step):
+        for power in range(low, high + 1):
+            if power % step and step > 2:
+                continue
             x = round(plot.left() + plot.width() * (power - low) / (high - low)) + 0.5
             ink.segments(
                 np.array([[x, plot.top(), x, plot.bottom()]]), mix(ink.theme.border, ink.theme.card, 0.2), 1.0
             )
-            ink.text(QRectF(x - width / 2, plot.bottom(), width, height), _power_of_ten(power))
+            if not power % step:
+                ink.text(QRectF(x - width / 2, plot.bottom(), width, height), _power_of_ten(power))
 
     def spot(self, point: QPointF) -> Spot | None:
         if (cell := self.bars.at(QPointF(self.bars.box.left(), point.y()))) is None:

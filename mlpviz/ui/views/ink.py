@@ -1,6 +1,7 @@
 """A painter that knows the theme and the size of text, with the marks that all views share."""
 
 from collections.abc import Sequence
+from functools import cache, lru_cache
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -18,16 +19,26 @@ CENTRE = Qt.AlignmentFlag.AlignCenter
 Colour = str | QColor
 
 
+# A heat map writes a hundred numbers a frame, and neither of these is quick.
+@lru_cache(maxsize=4096)
+def _width(text: str, pixels: int) -> float:
+    return QFontMetricsF(font(Face.WORDS, pixels)).horizontalAdvance(text)
+
+
+@cache
+def _flags(align: Qt.AlignmentFlag) -> int:
+    return int(align | Qt.TextFlag.TextDontClip | Qt.TextFlag.TextSingleLine)
+
+
 class Ink(QPainter):
     def __init__(self, device: QPaintDevice, theme: Theme, em: int) -> None:
         """`em` is the size of ordinary text in pixels, and the unit of all layout."""
         super().__init__(device)
         self.theme, self.em, self.line = theme, em, round(1.4 * em)
-        self._metrics = QFontMetricsF(font(Face.WORDS, em))
         self.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def width(self, text: str, size: float = 1.0) -> float:
-        return self._metrics.horizontalAdvance(text) * round(size * self.em) / self.em
+        return _width(text, round(size * self.em))
 
     def widest(self, texts: Sequence[str], size: float = 1.0) -> float:
         return max((self.width(text, size) for text in texts), default=0.0)
@@ -47,7 +58,7 @@ class Ink(QPainter):
         self.setPen(QColor(colour or self.theme.muted))
         if face is not Face.WORDS or self.width(text, size) > box.width() + 1:
             text = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, round(box.width()) + 2)
-        self.drawText(box, align | Qt.TextFlag.TextDontClip | Qt.TextFlag.TextSingleLine, text)
+        self.drawText(box, _flags(align), text)
 
     def upright_text(self, box: QRectF, text: str, colour: Colour | None = None, size: float = 1.0) -> None:
         self.save()
