@@ -66,8 +66,8 @@ class ImportDialog(QDialog):
         self.setWindowTitle("Open a table")
         self._build()
         self.resize(1080, 620)
-        self._choose()
         self._fit_preview()
+        self._choose()
 
     def _build(self) -> None:
         self.title, self.status = OneLine("sentence"), OneLine("muted")
@@ -115,7 +115,6 @@ class ImportDialog(QDialog):
         self.error.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.messages = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self.messages.setFrameShape(QPlainTextEdit.Shape.NoFrame)
-        self.messages.setFixedHeight(5 * self.fontMetrics().lineSpacing() + 10)
         self._messages_card = _card(self.messages)
         buttons = QDialogButtonBox(self)
         self.open_button = buttons.addButton("Open", QDialogButtonBox.ButtonRole.AcceptRole)
@@ -126,8 +125,8 @@ class ImportDialog(QDialog):
         options.addWidget(buttons)
 
         tables = QHBoxLayout()
-        tables.addWidget(_card(self.columns, roles), 4)
-        tables.addWidget(_card(self.preview), 5)
+        tables.addWidget(_card(self.columns, roles), 1)
+        tables.addWidget(_card(self.preview), 1)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(16, 12, 16, 14)
         layout.setSpacing(8)
@@ -221,6 +220,7 @@ class ImportDialog(QDialog):
         self.error.setText(error)
         self.error.setVisible(bool(error))
         self.messages.setPlainText("\n".join(notes))
+        self.messages.setFixedHeight(min(len(notes) + 1, 5) * self.fontMetrics().lineSpacing() + 10)
         self._messages_card.setVisible(bool(notes))
         self.open_button.setEnabled(not error)
 

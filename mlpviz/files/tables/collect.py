@@ -17,6 +17,7 @@ from mlpviz.files.tables.table import END, Cells, Progress, Row, Source, Table, 
 
 HEAD_ROWS = 100
 _SLICE_CELLS = 15_000
+_RULE = re.compile(r"[ :+]*(---|===)[-=:+ ]*")  # a line drawn under the header
 _TOTAL = re.compile(r"((grand |sub-?)?totals?|sum|summe|gesamt|totale|totaal|somme|Σ):?", re.IGNORECASE)
 _STATISTIC = re.compile(
     r"(mean|average|avg|median|min|max|count|sd|std|stdev|mittelwert)[.:]?", re.IGNORECASE
@@ -100,7 +101,9 @@ class _Gatherer:
 
     def _is_comment(self, row: Row) -> bool:
         cell = row[0].lstrip()
-        if cell.startswith("```"):
+        if cell.startswith(("```", "// ")) or (cell in ("%", "//") and self.source.delimiter == " "):
+            return True
+        if (not cell or "--" in cell or "==" in cell) and _RULE.fullmatch("".join(row)):
             return True
         if self.hash_is_data or not cell.startswith("#") or cell in SHEET_ERRORS:
             return False
@@ -134,7 +137,7 @@ class _Gatherer:
     def add(self, line: int, row: Row) -> None:
         if not any(map(str.strip, row)):
             return
-        if self.lines and row[0][:1] in "#` " and self._is_comment(row):
+        if self.lines and row[0][:1] in "#`%/-=: " and self._is_comment(row):
             self.unread.append(line)
             return
         if len(row) != self.width:
@@ -161,7 +164,10 @@ class _Gatherer:
         row = [cell.strip() for cell in row]
         if self.squeeze or (self.source.delimiter == "\t" and _extent(row) > self.width == filled(row)):
             row = [cell for cell in row if cell]
-        if _extent(row) > self.width:
+        # An empty column at the end must not hide a separator too many.
+        is_long = len(row) > max(self.usual, self.width) and self.header[0] and not self.squeeze
+        width = _extent(self.body[0][1]) if is_long and self.source.delimiter != "\t" else self.width
+        if _extent(row) > width:
             if (
                 self.source.delimiter != " "
                 or _holds_number(row[:1] + row[-1:])
@@ -171,7 +177,7 @@ class _Gatherer:
                     f"the header on line {self.body[0][0]} has" if self.header[0] else "the other rows have"
                 )
                 raise self.source.error(
-                    f"it has {_extent(row)} cells, but {model} {self.width}. Put quotes round a cell that "
+                    f"it has {_extent(row)} cells, but {model} {width}. Put quotes round a cell that "
                     "holds the separator, or # before a line that is not part of the table.",
                     line,
                 )

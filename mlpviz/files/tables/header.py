@@ -48,7 +48,7 @@ def _is_title(rows: Sequence[Row], index: int, usual: int, is_spaced: bool) -> b
         return False
     if is_spaced and len(row) != usual:
         return any(map(is_text, cells)) and 2 * sum(map(is_text, cells)) >= len(cells)
-    if len(cells) >= usual:
+    if len(cells) >= usual or (row[0] and any(other[0] == row[0] and filled(other) > 1 for other in below)):
         return False
     for r, other in enumerate(below[:12]):
         if filled(other) > len(cells) and not _is_units(other) and is_heading(other, below[r + 1 :], True):
@@ -115,13 +115,14 @@ def guess_header(rows: Sequence[Row]) -> tuple[bool, bool]:
     if not texts and not numbers:
         return not is_category, len(recurs) > 1 and len(set(recurs)) == 1
     if not numbers:
-        return not (is_category and len(texts) == 1), True
+        return not (is_category and all(recurs) and len(texts) == 1), True
     if is_category:
         return False, True
     words = [cell for cell in texts if not re.match(r"[-+.]?\d|[lO][.,\d]+$", cell)]
     if len(words) >= len(numbers):
         return True, len(words) > 1
-    return _numbers_are_names(numbers, hinted=bool(words or recurs or not first[0]))
+    is_lone = any(len(set(keys)) < len(keys) for _, keys in keyed)
+    return _numbers_are_names(numbers, hinted=bool(words or is_lone or not first[0]))
 
 
 def _numbers_are_names(columns: list[tuple[str, list[str]]], hinted: bool) -> tuple[bool, bool]:
@@ -133,11 +134,13 @@ def _numbers_are_names(columns: list[tuple[str, list[str]]], hinted: bool) -> tu
         return True, len(columns) > 2
     if 2 * sum(_is_far(cell, values) for cell, values in columns) > len(columns):
         return True, False
-    if columns[0][0] != "0" or columns[1][0] != "1":
-        return False, True
     fractions = all(
         sum(not x.lstrip("-").isdigit() for x in values) > len(values) / 2 for _, values in columns[:2]
     )
+    if hinted:
+        return fractions, False
+    if columns[0][0] != "0" or columns[1][0] != "1":
+        return False, True
     if len(columns) == 2:
         return False, not fractions
     is_alone = not any(map(_rises_evenly, zip(*(values for _, values in columns), strict=False)))

@@ -82,9 +82,9 @@ def read_numbers(table: Table, decimal: str | None, progress: Progress = None) -
             clues.append(_Clues(cells))
             yield
         votes = sum((clue.sure for clue in clues), Counter[str]())
-        columns = []
+        columns, chosen = [], decimal if table.source.declared is None else "."
         for cells, clue in zip(table.columns, clues, strict=True):
-            mark, doubt = clue.settle(votes, table.source.delimiter, decimal)
+            mark, doubt = clue.settle(votes, table.source.delimiter, chosen)
             columns.append((yield from _parse(cells, len(table), mark, doubt)))
             if progress:
                 progress(len(columns) / len(clues))
@@ -112,7 +112,7 @@ class _Clues:
         self, votes: Counter[str], delimiter: str | None, chosen: str | None
     ) -> tuple[str, str | None]:
         """The column's mark, and a cell that leaves it in doubt. `votes` are those of all columns."""
-        if delimiter is None and (self.sure["."] or "." in self.unsure or not (self.sure or self.unsure)):
+        if delimiter is None and (self.sure["."] or not (self.sure or self.unsure)):
             return ".", None  # stored as numbers
         if chosen:
             return chosen, None
@@ -124,7 +124,7 @@ class _Clues:
         if not self.unsure:
             return ".", None
         held = max(self.unsure, key=lambda mark: len(self.unsure[mark]))
-        if len(votes) == 1 and delimiter and not (delimiter == "," and held == "."):
+        if len(votes) == 1 and (delimiter, held) not in ((",", "."), (None, ",")):
             return next(iter(votes)), None
         is_customary = held == ("," if delimiter == ";" else ".")
         if is_customary and (delimiter == "," or not (self.has_hundreds or votes[_OTHER[held]])):

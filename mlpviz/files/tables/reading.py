@@ -44,8 +44,8 @@ class Reading:
     def headline(self) -> str:
         data = self.data
         return (
-            f"{counted(len(data), 'row')} used, {len(self.skipped):,} skipped. {capital(self.task)}: "
-            f"{counted(data.input_count, 'input node')}, {counted(data.output_count, 'output node')}"
+            f"{counted(len(data), 'row')} used, {len(self.skipped):,} skipped. For {self.task}, with "
+            f"{counted(data.input_count, 'input node')} and {counted(data.output_count, 'output node')}"
         )
 
     def summary(self) -> dict[str, Any]:
@@ -112,7 +112,9 @@ def interpret(
     rows, skipped = yield from _usable_rows(table, found)
     if skipped:
         lines = f"{table.source.line_word}{'s' * (len(skipped) > 1)} {listed([s.line for s in skipped])}"
-        why = "" if found.odd_rows else " for missing values"
+        causes = set(found.odd_rows.values())
+        is_one_cause = len(causes) == 1 and len(found.odd_rows) == len(skipped)
+        why = f" ({causes.pop()})" if is_one_cause else "" if causes else " for missing values"
         notes.append(f"{counted(len(skipped), 'row')} skipped{why}: {lines}.")
 
     numbered = yield from _numbered_classes(table, targets, rows, choices)

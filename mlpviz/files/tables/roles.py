@@ -19,9 +19,10 @@ Role: TypeAlias = Literal["input", "target", "ignored"]
 FEW = 10  # whole numbers with no more different values than this can be classes
 _SMALL_TABLE = 30  # in so few rows, each may have a class or a category of its own
 _ID_NAME = re.compile(
-    r"(?i:(.*[ _.-])?(id|idx|index|name|uuid)|id[ _.-].*|#|no\.?|nr\.?"
+    r"(?i:(.*[ _.-])?(id|name|uuid)|idx|index|id[ _.-].*|#|no\.?|nr\.?"
     r"|row.?(no|num|number|names?)?|unnamed: ?0)|.*[a-z](Id|ID|Name)"
 )
+_REMARKS_NAME = re.compile(r"notes|(comment|remark)s?", re.IGNORECASE)
 _ROW_NUMBERS, _NAMES = "it numbers the rows", "it holds names: few of its cells are alike"
 
 
@@ -130,7 +131,7 @@ def _ends_in_sums(columns: Sequence[Numbers], rows: Mask) -> Job[bool]:
         if not np.isnan(last):
             if np.abs(above).max(initial=0) > 1e100 or not np.isclose(last, above.sum(), rtol=1e-6, atol=0):
                 return False
-            proofs += bool(last and np.count_nonzero(above) > 2)
+            proofs += bool(last and np.count_nonzero(above) > 3)
         yield
     return proofs > 1
 
@@ -152,6 +153,8 @@ def _flaw(field: Field, rows: Mask, heading: str | None) -> str | None:
     count, total = int(present.sum()), int(rows.sum())
     if not count:
         return "it is empty"
+    if field.texts and _REMARKS_NAME.fullmatch(heading or ""):
+        return "it holds remarks"
     if 2 * count < total and (total >= 10 or heading == ""):
         return f"it is empty in {total - count:,} of {total:,} rows"
     is_called_id = bool(_ID_NAME.fullmatch(heading or "")) or (heading == "" and field.index == 0)

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from mlpviz.engine.base import InputError, Job
 from mlpviz.files.tables.background import in_background
 from mlpviz.files.tables.sheet_size import check_workbook
-from mlpviz.files.tables.spelling import number_name
 from mlpviz.files.tables.table import END, Row, Source, listed, quoted
 
 if TYPE_CHECKING:
@@ -54,5 +53,7 @@ def _load(content: bytes, name: str) -> tuple["CalamineSheet", list[str]]:
 
 def _text(cell: object) -> str:
     if isinstance(cell, float):
-        return number_name(cell)
+        text = repr(cell).removesuffix(".0")
+        # A stored 1.234 is written 1.2340, so that it cannot be taken for text that means 1234.
+        return f"{text}0" if text[-4:-3] == "." and 1 <= abs(cell) < 1000 else text
     return str(cell).upper() if isinstance(cell, bool) else str(cell).replace(END, "")

@@ -51,6 +51,10 @@ FORMS = {
     "sep line": "sep=;\n" + GERMAN,
     "comments": "# a, b; c\n" + CLEAN.replace("6.3", "# 9,9,old\n6.3") + "# end\n",
     "commented header": "# " + CLEAN.replace(",", " "),
+    "markdown": each_line("| {} |", f"{HEADER}\n---,---,---\n{BODY}".replace(",", " | ")).replace(
+        "| --- ", "|---"
+    ),
+    "remarks column": HEADER + ",notes\n" + BODY.replace("3,rosé", "3,rosé,wilted"),
     "code fence": f"```csv\n{CLEAN}```\n",
     "total": CLEAN + "Total,12.25,\n",
     "unlabelled total": CLEAN + "28.2,12.25,all\n",
@@ -108,6 +112,9 @@ DECIMALS = "".join(f"0.{k},1.{k * k},0.{9 - k},{k % 2}\n" for k in range(1, 9))
         ("sky,play\nsun,no\nsun,no\nrain,yes\nrain,no\n", True),
         ("sun,no\nsun,no\nrain,yes\nrain,no\n", False),
         ("x,y\n1,2\n", True),
+        ("1,2,y\n0.5,0.7,a\n0.1,0.2,b\n0.3,0.3,a\n", True),
+        ("a,b,y\na,x,1\nb,z,0\na,z,1\nb,x,0\n", True),
+        ("% made in May\n1 2 0\n3 5 1\n", True),
     ],
 )
 def test_header(read, text, header):
@@ -152,6 +159,7 @@ def test_a_category_called_average_is_not_a_total(read):
         (CLEAN + "1,5,2,5,iris\n", "line 7: it has 5 cells, but the header on line 1 has 3"),
         ("x,y\n1,5,2,5\n1,7,3,5\n", "line 2: it has 4 cells"),
         (CLEAN.replace("3,rosé", '3,"rosé'), 'line 3: a cell opens with "'),
+        ("x,y\n" + "1.5,2,\n" * 200 + "1,5,2,\n", "line 202: it has 3 cells"),
         ('{"format": "mlpviz"}', "not a table"),
         ("5.1,3.x,iris\n" + BODY, 'line 1, column 2: "3.x" is not a number'),
     ],

@@ -67,6 +67,10 @@ def test_a_headerless_table_with_an_ignored_id(read, text):
     assert match(text, data).inputs.tolist() == [[5, 3]]
 
 
+def test_a_first_row_with_one_value_is_not_a_title(birds):
+    assert match("south,,\nsouth,40,4000\nnorth,41,3000\n", birds).usable.tolist() == [False, True, True]
+
+
 def test_an_empty_cell_does_not_shift_a_single_row(read):
     data = read("1.5,2,3,0\n2.5,3,1,1\n").data
     assert match("1.5,,3,1", data).usable.tolist() == [False]

@@ -66,6 +66,11 @@ def test_a_typo_in_a_sheet_is_placed_by_its_row(read, tmp_path, write, name):
         read(write(tmp_path / name, rows))
 
 
+def test_numbers_typed_as_text_follow_the_sheet_s_decimal_commas(read, tmp_path):
+    rows = [["mass", "length", "y"], ["3.750", "39,1", "a"], ["987", "39,5", "b"]]
+    assert read(write_xlsx(tmp_path / "t.xlsx", rows)).data.inputs.tolist() == [[3750, 39.1], [987, 39.5]]
+
+
 def test_dates_and_truth_values_in_a_sheet(read, tmp_path):
     rows = [["day", "x", "y"]] + [[datetime.date(2024, 5, k), k / 2, k > 2] for k in (1, 2, 3)]
     reading = read(write_xlsx(tmp_path / "t.xlsx", rows))
