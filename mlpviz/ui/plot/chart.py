@@ -100,7 +100,8 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
         )
         left = math.ceil(max(widest, is_low * metrics.horizontalAdvance("epoch ")) + 0.5 * line)
         width = max(self.width() - left - round(0.8 * line), 20)
-        room = 1.4 * metrics.horizontalAdvance(epoch_scale(first, last, 1).ticks[-1][1]) + 0.5 * line
+        label = metrics.horizontalAdvance(epoch_scale(first, last, 1).ticks[-1][1])
+        room = max(label + line, 1.5 * label)  # the last label moves inwards, to stay whole
         epochs = epoch_scale(first, last, min(max(int(width / room), 1), 5))
         return Frame(epochs, errors, QRectF(left, top, width, height))
 

@@ -54,11 +54,14 @@ class Fan:
         return [Extent.of(row) for row in self.errors if not np.isnan(row[0])]
 
     @property
-    def summary(self) -> str:
+    def summaries(self) -> tuple[str, ...]:
+        """The same news in fewer and fewer words."""
         if self.running:
-            return f"Trying {len(self.starts.seeds):,} starts: {int(100 * self.starts.progress)}%"
+            progress = f"{int(100 * self.starts.progress)}%"
+            return f"Trying {len(self.starts.seeds):,} starts: {progress}", f"Trying: {progress}", progress
         done, good = len(self.outcomes), sum(outcome.succeeded for outcome in self.outcomes)
-        return f"{good:,} of {done:,} start{'s' * (done != 1)} succeed{'s' * (good == 1)}"
+        share, verb = f"{good:,} of {done:,}", "succeeds" if good == 1 else "succeed"
+        return f"{share} start{'s' * (done != 1)} {verb}", f"{share} {verb}", share
 
     @property
     def success_in_brief(self) -> str:

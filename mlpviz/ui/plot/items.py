@@ -183,8 +183,8 @@ def _paint_level(painter: QPainter, frame: Frame, level: float, theme: Theme) ->
         painter.setPen(QColor(theme.muted))
         # Curves end when they reach the level, so under it there is free space.
         metrics = painter.fontMetrics()
-        baseline = y + metrics.ascent() if y + metrics.height() < area.bottom() else y - 4
-        painter.drawText(QPointF(area.right() - metrics.horizontalAdvance("stop") - 3, baseline), "stop")
+        if (baseline := y + metrics.ascent()) <= area.bottom():
+            painter.drawText(QPointF(area.right() - metrics.horizontalAdvance("stop") - 5, baseline), "stop")
 
 
 def _fan_points(fan: Fan, frame: Frame) -> tuple[Array, Array]:

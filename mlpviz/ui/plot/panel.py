@@ -11,12 +11,13 @@ from mlpviz.engine.starts import Outcome, Starts
 from mlpviz.ui.jobs import JobRunner
 from mlpviz.ui.plot.chart import Plot
 from mlpviz.ui.plot.fan import Fan, setup_of
+from mlpviz.ui.plot.heading import Heading
 from mlpviz.ui.plot.legend import Legend, entries_of
 from mlpviz.ui.plot.lines import Lines
 from mlpviz.ui.plot.scrubber import Scrubber
 from mlpviz.ui.plot.sheet import Sheet
 from mlpviz.ui.session import Session
-from mlpviz.ui.widgets import Card, OneLine, Tabs, button, plain_tip
+from mlpviz.ui.widgets import Card, Tabs, button
 from mlpviz.workbench.runs import Run
 
 _FAN_FRAME = 60  # milliseconds
@@ -32,7 +33,7 @@ class ErrorPanel(Card):
         self._runner, self._fan_timer = JobRunner(self), QTimer(self)
         self._fan_timer.setInterval(_FAN_FRAME)
 
-        self.title, self.summary = OneLine("heading"), OneLine("heading")
+        self.title, self.summary = Heading(), Heading()
         self.axis = Tabs({"linear": "linear", "log": "log"})
         self.chart, self.legend = Scrubber(), Legend()
         tip = "Train this set-up from 100 random starts at once, and see how many succeed."
@@ -122,8 +123,7 @@ class ErrorPanel(Card):
         entries = entries_of(plot, session.theme)
         self.legend.show_entries(entries, session.theme, session.text_scale, _LEGEND_SHARE * self.height())
 
-        if self.title.full_text != self._title:
-            self.title.show_text(self._title)
+        self.title.show_one_of(self._titles)
         self.axis.show_choice("log" if preferences.log_axis else "linear")
         self.per_pattern_button.setVisible(preferences.per_pattern or len(session.state.data.test_rows) > 0)
         self.per_pattern_button.setChecked(preferences.per_pattern)
@@ -131,13 +131,14 @@ class ErrorPanel(Card):
         for widget in (self.summary, self.dismiss_button):
             widget.setVisible(bool(self.fan))
         if self.fan:
-            self.summary.show_text(self.fan.summary)
-            self.summary.setToolTip(plain_tip(f"{self.fan.summary}.\n{self.fan.success_in_full}"))
+            self.summary.show_one_of(self.fan.summaries, self.fan.success_in_full)
             self.dismiss_button.setText("Stop" if self.fan.running else "Clear")
 
     @property
-    def _title(self) -> str:
-        return "Error per pattern" if self.session.preferences.per_pattern else "Total squared error"
+    def _titles(self) -> tuple[str, ...]:
+        if self.session.preferences.per_pattern:
+            return "Squared error per pattern", "Error per pattern", "Mean error"
+        return "Total squared error", "Total error E", "E"
 
     def _chart_tip(self) -> str:
         travel = "Click or drag to go back to any epoch."
@@ -161,7 +162,7 @@ class ErrorPanel(Card):
         quantity = "squared error per pattern" if per_pattern else "total squared error E"
         if self.session.state.settings.loss != SQUARED:
             quantity += ", cross-entropy per pattern" if per_pattern else ", cross-entropy C"
-        title = ": ".join(filter(None, (self.session.document.about.title, self._title)))
+        title = ": ".join(filter(None, (self.session.document.about.title, self._titles[0])))
         return Sheet(self._plot(), title, quantity)
 
     # Acting

@@ -23,7 +23,7 @@ class Sheet:
         own, *others = plot.lines
         named = replace(own, label=own.label or "this run") if plot.fan else own
         self._entries = entries_of(replace(plot, lines=[named, *others]), LIGHT)
-        self._notes = [f"{plot.fan.summary}.", plot.fan.success_in_full] if plot.fan else []
+        self._notes = [f"{plot.fan.summaries[0]}.", plot.fan.success_in_full] if plot.fan else []
         boxes = flow(self._entries, _CHART.width(), _SCALE, crosses=False)
         self._boxes = [box.translated(_CHART.bottomLeft() + QPointF(0, 6)) for box in boxes]
         self._notes_top = self._boxes[-1].bottom() + 6 if boxes else _CHART.bottom()

@@ -235,7 +235,7 @@ def test_the_error_per_pattern_is_each_set_s_own_mean_and_is_never_called_e(open
 
     qtbot.mouseClick(panel.per_pattern_button, LEFT)
     assert [line.value_at(10) for line in plot(panel).lines] == pytest.approx(np.divide(sums, (30, 10, 30)))
-    assert panel.title.full_text == "Error per pattern"
+    assert panel.title.full_text == "Squared error per pattern"
     assert not {"E", "C", "Total"} & set(" ".join(svg_texts(panel)).split())
 
 
@@ -331,3 +331,13 @@ def test_the_chart_follows_the_theme_and_the_text_scale(opened):
     panel.session.prefer(theme="dark")
     assert panel.chart.grab().toImage().pixelColor(1, 1).name() == panel.session.theme.card
     assert panel.chart.frame.area.left() > 1.4 * left
+
+
+def test_a_narrow_card_shortens_its_title_by_whole_words(opened):
+    panel = opened(xor())
+    panel.resize(600, 290)
+    settle(panel)
+    assert panel.title.text() == "Total squared error"
+    panel.setFixedWidth(600 - panel.title.width() + panel.title.sizeHint().width() - 10)
+    settle(panel)
+    assert panel.title.text() == "Total error E"
