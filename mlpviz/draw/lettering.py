@@ -12,8 +12,10 @@ from mlpviz.draw.theme import Theme, mix
 from mlpviz.draw.typeset import Box, Ink, beside, centred, stacked, typeset
 from mlpviz.engine.network import Node, Weight
 from mlpviz.explain.formula import Explanation, Tint
+from mlpviz.explain.markup import wrapped
 
 _TERM_COUNTS = (9, 6, 5, 4, 3, 2)
+_HALF_LINE = 36  # characters
 
 
 @dataclass(frozen=True)
@@ -76,6 +78,8 @@ def arrangements(explanation: Explanation) -> list[Box]:
     """Ways to set out the same equations, the clearest first."""
     tall, flat = ([typeset(block) for block in explanation.blocks(two_lines=two)] for two in (True, False))
     ways = [stacked(tall, 0.5), beside(map(centred, tall), 2.2), stacked(flat, 0.4)]
+    if len(explanation.equations) == len(flat) == 1:
+        ways.append(typeset(wrapped(explanation.equations[0], _HALF_LINE)))
     if len(flat) > 2:
         ways.append(stacked([beside(flat[:-1], 2.2), flat[-1]], 0.4))
     return ways

@@ -201,7 +201,7 @@ def _outline(points: Sequence[tuple[float, float]], ink: Ink) -> list[Stroke]:
 def _grid(grid: Grid, size: float, ink: Ink) -> Box:
     cells = [[_box(cell, size, ink) for cell in cells] for cells in grid.rows]
     widths = [max(cell.width for cell in column) for column in zip(*cells, strict=True)]
-    column_gap = size * (1.3 if grid.header else 0.7 if grid.matrix else 0.0)
+    column_gap = size * (1.1 if grid.header else 0.7 if grid.matrix else 0.0)
     row_gap = size * (0.14 if grid.header or grid.matrix else 0.28)
     margin = 0.35 * size if grid.matrix else 0.0
     lefts = list(accumulate((width + column_gap for width in widths), initial=margin))
@@ -224,6 +224,6 @@ def _grid(grid: Grid, size: float, ink: Ink) -> Box:
         box.strokes += _outline([(x + lip, top), (x, top), (x, bottom), (x + lip, bottom)], ink)
     if (struck := grid.struck_column) is not None:
         left, right = lefts[struck], lefts[struck] + widths[struck]
-        box.strokes += [Stroke(left, bottom, right, top, ink), Stroke(left, top, right, bottom, ink)]
+        box.strokes.append(Stroke(left, bottom, right, top, ink))
     box.ascent, box.descent = -top, bottom
     return Box().put(box, 0, (box.ascent - box.descent) / 2 - _AXIS * size)

@@ -29,7 +29,9 @@ def with_suggested_rate(state: State) -> State:
 def default_state(data: Dataset) -> State:
     """`data` should be scaled already."""
     output = "linear" if data.threshold is None else "sigmoid" if data.d.min() >= 0 else "tanh"
-    settings = Settings(auto_rate=True, momentum=0.9, shuffle=True)
+    # Hundreds of inputs would saturate every hidden node from the start, unless their weights are smaller.
+    init = min(0.5, round(4 / data.input_count**0.5, 2))
+    settings = Settings(auto_rate=True, init=init, momentum=0.9, shuffle=True)
     sizes = (data.input_count, HIDDEN_NODES, data.output_count)
     network = Network.random(sizes, ("tanh", output), (True, True), settings.seed, settings.init)
     return with_suggested_rate(State.fresh(network, data, settings))

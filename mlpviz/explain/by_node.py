@@ -205,19 +205,33 @@ class NodeWriter(Writer):
 
     def _layer_lines(self, kind: Kind, layer: int, units: list[int]) -> Grid:
         values = self.trace.layers[layer]
-        sizes = {Kind.FORWARD: values.out, Kind.D_OUT: values.dE_dout, Kind.D_NET: values.dE_dnet}[kind]
+        if kind is Kind.FORWARD:
+            return self._forward_lines(layer, units)
+        write, sizes = (
+            (self.out_slope, values.dE_dout) if kind is Kind.D_OUT else (self.net_slope, values.dE_dnet)
+        )
         shown = largest(sizes[units], self.style.terms)
-        lines: list[tuple[Formula, Formula, Formula]] = []
-        for unit in shown:
-            if kind is Kind.FORWARD:
-                out = self.out(layer, unit)
-                follows = row(Roman(",   "), out.name, EQUALS, out.result or NOTHING)
-                name, numbers, result = self._cells(self.net(layer, unit))
-                lines.append((name, numbers, row(result, follows)))
-            else:
-                write = self.out_slope if kind is Kind.D_OUT else self.net_slope
-                lines.append(self._cells(write(layer, unit, inline=True)))
-        return _lines(lines, len(units) - len(shown))
+        return _lines(
+            [self._cells(write(layer, unit, inline=True)) for unit in shown], len(units) - len(shown)
+        )
+
+    def _forward_lines(self, layer: int, units: list[int]) -> Grid:
+        """Each node's sum if all the sums are short, and else just the results, a column for each node."""
+        nodes = [(self.net(layer, unit), self.out(layer, unit)) for unit in units[: 2 * self.style.terms]]
+        if max(len(units), self.network.sizes[layer]) <= min(self.style.terms, 3):
+            cells = (
+                (self._cells(net), row(Roman(",   "), out.name, EQUALS, out.result or NOTHING))
+                for net, out in nodes
+            )
+            return _lines([(name, sum_, row(result, follows)) for (name, sum_, result), follows in cells], 0)
+        j = self.symbols.letter(layer)
+        columns: list[tuple[Formula, ...]] = [(Letter(j), self.net(layer, j).name, self.out(layer, j).name)]
+        columns += [
+            (Roman(str(unit + 1)), net.result or NOTHING, out.result or NOTHING)
+            for unit, (net, out) in enumerate(nodes)
+        ]
+        columns += [(Roman("⋯"),) * 3] * (len(nodes) < len(units))
+        return Grid(tuple(zip(*columns, strict=True)), "r" * len(columns), header=1)
 
     def _cells(self, equation: Equation) -> tuple[Formula, Formula, Formula]:
         working = self.working(equation.numbers or NOTHING)

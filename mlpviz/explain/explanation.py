@@ -28,8 +28,8 @@ from mlpviz.explain.formula import (
 from mlpviz.explain.scene import Scene
 from mlpviz.explain.sentences import sentence
 from mlpviz.explain.steps import Kind
-from mlpviz.explain.updates import UpdateWriter
-from mlpviz.explain.writer import Style, Writer
+from mlpviz.explain.updates import DELTA, UpdateWriter, added
+from mlpviz.explain.writer import Style
 
 
 @np.errstate(all="ignore")
@@ -58,10 +58,11 @@ def _body(writer: UpdateWriter) -> Body:
     return (), writer.update_table(scene.update, *shown)
 
 
-def _ready(writer: Writer) -> tuple[Equation, ...]:
+def _ready(writer: UpdateWriter) -> tuple[Equation, ...]:
     scene, s = writer.scene, writer.symbols
     if scene.live:
-        return ()
+        change = row(DELTA, writer.w, bracketed(Letter("t")))
+        return (Equation(change, added(writer.change_rules(writer.w, inline=False))),)
     if scene.last_update:
         total = row(Sum(Letter("l")), Script(Letter("E"), Letter("l")))
         return (Equation(Letter("E"), total, None, writer.result(scene.last_update[1])),)

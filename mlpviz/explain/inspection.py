@@ -153,11 +153,8 @@ class WeightInspector(NodeWriter, UpdateWriter):
         digits = min(self.style.digits + 5, MOST_DIGITS + 4)
         difference = row(numeral(result.above, digits), MINUS, numeral(result.below, digits))
         numbers = Fraction(difference, row(Roman("2"), TIMES, self.given(result.size)))
-        slopes = (
-            (muted("by nudging"), Mark(self.number(result.slope), bold=True)),
-            (muted("by back-propagation"), self.answer),
-        )
-        table = Grid(tuple((caption, row(Roman("  "), value)) for caption, value in slopes), "rl")
+        nudged = row(muted("by nudging  "), Mark(self.number(result.slope), bold=True), Roman("      "))
+        table = Grid(((nudged, row(muted("by back-propagation  "), self.answer)),), "ll")
         text = f"Nudge {to_text(self.name)} both ways, and see how much the error moves."
         return Explanation(text, (Equation(self.slope, row(rule, EQUALS, numbers), relation=Op("≈")),), table)
 

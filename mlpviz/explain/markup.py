@@ -3,8 +3,11 @@
 import re
 
 from mlpviz.explain.formula import (
+    EQUALS,
     NOTHING,
+    PLUS,
     Blank,
+    Equation,
     Explanation,
     Formula,
     Fraction,
@@ -18,6 +21,7 @@ from mlpviz.explain.formula import (
     Sum,
     Under,
     Words,
+    row,
 )
 
 _LOWERED = dict(zip("0123456789ijkl,", "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₗ,", strict=True))
@@ -114,6 +118,21 @@ def to_latex(formula: Formula) -> str:
             return r"\underline{\hspace{5em}}"
         case Grid():
             return _grid_latex(formula)
+
+
+def wrapped(equation: Equation, length: float) -> Grid:
+    """The rule, and under it the numbers, broken before a plus sign after about `length` characters."""
+    if not isinstance(equation.numbers, Row) or equation.rule is None:
+        return Grid(equation.two_lines(), "rl")
+    lines: list[list[Formula]] = [[EQUALS]]
+    for item in equation.numbers.items:
+        if item == PLUS and len(to_text(row(*lines[-1]))) > length:
+            lines.append([Roman("    ")])
+        lines[-1].append(item)
+    if len(to_text(row(*lines[-1], equation.result or NOTHING))) > 2.5 * length:
+        lines.append([])
+    lines[-1] += [EQUALS, equation.result or NOTHING]
+    return Grid((equation.two_lines()[0], *((NOTHING, row(*line)) for line in lines)), "rl")
 
 
 def subscript(count: int) -> str:

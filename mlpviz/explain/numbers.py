@@ -37,6 +37,12 @@ def typed_number(value: float) -> str:
     return repr(float(value)).removesuffix(".0")
 
 
+def brief(value: float) -> str:
+    """A cell of the user's data, where there is little room."""
+    text = typed_number(value)
+    return (text if len(text.lstrip("-")) <= 6 else f"{value:.4g}").replace("-", "−")
+
+
 def percent(share: float) -> str:
     """Never 100% while something is still wrong."""
     return f"{min(share, 0.999) if share < 1 else 1:.1%}".replace(".0%", "%")

@@ -45,7 +45,7 @@ def sentence(writer: Writer) -> str:
 def _ready(writer: Writer) -> str:
     scene = writer.scene
     if scene.live:
-        return "Training. Pause at any time to step through the next update."
+        return "Training repeats this update. Pause to step through it."
     if scene.row is None:
         return "Your own input is at the inputs. It has no target, so it only goes forward."
     pattern = f"Pattern {scene.row + 1:,}"

@@ -82,18 +82,14 @@ class UpdateWriter(Writer):
 
     def update_table(self, update: Update, weights: Sequence[Weight], hidden: int = 0) -> Grid:
         assert update.after is not None
-        t, rules = Letter("t"), self.change_rules(self.w)
-        captions = ["gradient part", *(["decay"] if self.settings.decay_rate else []), "momentum"]
-        head: list[tuple[Formula, ...]] = [
-            (NOTHING, muted("old"), *map(muted, captions[: len(rules)]), muted("change"), muted("new")),
-            (
-                NOTHING,
-                row(self.w, bracketed(t)),
-                *rules,
-                row(DELTA, self.w, bracketed(t)),
-                row(self.w, bracketed(t, Roman(" + 1"))),
-            ),
-        ]
+        rules = self.change_rules(self.w)
+        head = (
+            NOTHING,
+            row(muted("old "), self.w),
+            *rules,
+            row(muted("change "), DELTA, self.w),
+            row(muted("new "), self.w),
+        )
         lines: list[tuple[Formula, ...]] = []
         for weight in weights:
             at = self.network.position(weight)
@@ -113,7 +109,7 @@ class UpdateWriter(Writer):
             lines.append(
                 (NOTHING, NOTHING, muted(f"and {hidden:,} smaller changes"), *[NOTHING] * (len(rules) + 1))
             )
-        return Grid((*head, *lines), "lr" + "r" * len(rules) + "rr", header=2)
+        return Grid((head, *lines), "lr" + "r" * len(rules) + "rr", header=1)
 
     def sum_table(self) -> Grid | None:
         """A column for each weight: the sum so far, this pattern's derivative, and the new sum."""

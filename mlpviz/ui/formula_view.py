@@ -12,7 +12,7 @@ from mlpviz.engine.network import Node, Weight
 from mlpviz.explain.formula import Explanation
 from mlpviz.ui.session import Session
 
-_LEAST, _MOST = 16, 26  # pixels, at scale 1
+_LEAST, _MOST = 17, 27  # pixels, at scale 1
 _PAD = 3
 
 

@@ -14,6 +14,7 @@ class GraphPanel(Card):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.view = GraphView(session)
         self.pattern, self.accuracy = OneLine(), OneLine()
         self.accuracy.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
@@ -34,7 +35,7 @@ class GraphPanel(Card):
 
     def _show_step(self) -> None:
         scene = self._session.scene
-        self.phases.show_choice(scene.step.phase)
+        self.phases.show_choice(scene.step.phase if self._session.selection is None else None)
         count = len(scene.state.data)
         self.pattern.show_text(
             "Your own input" if scene.row is None else f"Pattern {scene.row + 1:,} of {count:,}"

@@ -14,7 +14,7 @@ from mlpviz.ui.session import Session
 from mlpviz.ui.widgets import plain_tip
 
 ZOOM_STEP, _MOST_ZOOM = 1.25, 12.0
-_DESIGNED_FOR = (740, 340)  # the size at which the scale is 1
+_DESIGNED_FOR = (700, 320)  # the size at which the scale is 1
 _DRAG = 5  # pixels before a click becomes a pan
 
 

@@ -18,7 +18,7 @@ from mlpviz.explain.writer import Style
 from mlpviz.ui import browse
 from mlpviz.ui.jobs import JobRunner
 from mlpviz.ui.session import Session
-from mlpviz.ui.widgets import Field, Tabs, button, label, parse_number
+from mlpviz.ui.widgets import Field, Tabs, label, parse_number
 
 TOPICS = {
     "chain": "Chain rule",
@@ -54,7 +54,6 @@ class Inspector(QWidget):
         row.addWidget(self.value)
         row.addWidget(self.topics)
         row.addStretch(1)
-        row.addWidget(button("×", lambda: session.select(None), "tab", "Back to the step (Esc)"))
 
     def show_topic(self, topic: str) -> None:
         self.topics.show_choice(topic)
@@ -74,8 +73,8 @@ class Inspector(QWidget):
         if part != self._editing:
             self.value.setModified(False)  # what was half typed belongs to the last selection
             self._editing = part
-        self.setVisible(part is not None)
         if part is None:
+            self.hide()
             return
         name, value = session.symbols.text(part), None
         if isinstance(part, Weight):
@@ -83,8 +82,9 @@ class Inspector(QWidget):
         elif (column := self._column(part)) is not None:
             value = float(session.scene.raw_inputs[column])
             name = f"{name} before scaling" if session.state.data.scaling else name
-        self.name.setText(name if value is None else f"{name} =")
-        self.value.setVisible(value is not None)
+        self.setVisible(value is not None)
+        self.name.setText(f"{name} =")
+        self.value.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 15))
         self.value.show_text("" if value is None else typed_number(value))
         self.topics.setVisible(isinstance(part, Weight))
 

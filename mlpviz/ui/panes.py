@@ -16,7 +16,7 @@ Share = Annotated[float, msgspec.Meta(ge=0.05, le=0.95)]
 class Shares(msgspec.Struct):
     left: Share = 0.17
     right: Share = 0.245
-    graph: Share = 0.68
+    graph: Share = 0.66
     plot: Share = 0.5
     hidden: set[str] = set()
 

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 from mlpviz.engine.dataset import Dataset
 from mlpviz.engine.encoding import Column
 from mlpviz.explain.markup import subscript
-from mlpviz.explain.numbers import number, typed_number
+from mlpviz.explain.numbers import brief, number, typed_number
 from mlpviz.ui import browse
 from mlpviz.ui.session import Session
 from mlpviz.ui.widgets import button, label, parse_number, plain_tip
@@ -53,6 +53,13 @@ class PatternModel(QAbstractTableModel):
         self.patterns = patterns
         self.columns: tuple[Column, ...] = patterns.input_columns + patterns.target_columns
         self._names = [*column_names(patterns), "Eₗ"]
+        # Long names would push the numbers out of sight, and the diagram shows which input is which.
+        is_plain = patterns.input_count - len(patterns.derived) == len(patterns.input_columns)
+        inputs = range(len(patterns.input_columns) * is_plain)
+        self.captions = [
+            f"x{subscript(c + 1)}" if c in inputs and len(name) > 4 else name
+            for c, name in enumerate(self._names)
+        ]
         self.endResetModel()
 
     def rowCount(self, parent: Index | None = None) -> int:
@@ -72,7 +79,7 @@ class PatternModel(QAbstractTableModel):
             return str(section + 1) if role == Role.DisplayRole else None
         if role == Role.ToolTipRole:
             return plain_tip(self._names[section] if section < len(self.columns) else "This pattern's error")
-        return self._names[section] if role == Role.DisplayRole else None
+        return self.captions[section] if role == Role.DisplayRole else None
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if role in (Role.DisplayRole, Role.EditRole):
@@ -109,7 +116,7 @@ class PatternModel(QAbstractTableModel):
         )
         if categories := self.columns[column].categories:
             return categories[int(cell)]
-        return typed_number(cell) if exact else f"{cell:.6g}".replace("-", "−")
+        return typed_number(cell) if exact else brief(cell)
 
 
 class _CategoryDelegate(QStyledItemDelegate):
@@ -137,6 +144,7 @@ class PatternsPanel(QWidget):
         self.table.setModel(self.model)
         self.table.setItemDelegate(_CategoryDelegate(self.model))
         self.table.setAccessibleName("Patterns")
+        self.table.setCornerButtonEnabled(False)
         self.table.setShowGrid(False)
         self.table.setWordWrap(False)
         self.table.setTabKeyNavigation(False)
@@ -194,7 +202,7 @@ class PatternsPanel(QWidget):
 
     def _size_columns(self) -> None:
         model, header, metrics = self.model, self.table.horizontalHeader(), self.table.fontMetrics()
-        last, names = len(model.columns), column_names(model.patterns)
+        last, names = len(model.columns), model.captions[:-1]
         header.setMinimumSectionSize(metrics.height())
         self.table.verticalHeader().setDefaultSectionSize(round(metrics.height() * 1.45))
         self.table.verticalHeader().setVisible(len(model.patterns) > 4)

@@ -178,8 +178,10 @@ class SettingsPanel(QWidget):
         self.choices["activation"].setEnabled(bool(functions))
         self.choices["activation"].setPlaceholderText("mixed" if functions else "none")
         sizes = sorted({size for size in (*_BATCHES, state.batch_size) if size < state.count})
-        batches = {str(size): f"each {size}" if size > 1 else "each one" for size in sizes}
-        self.choices["batch"].set_options({"all": f"all {state.count:,}", **batches, _OTHER: "other…"})
+        batches = {str(size): f"each {size}" if size > 1 else "each" for size in sizes}
+        self.choices["batch"].set_options(
+            {"all": f"all {state.count}" if state.count < 1000 else "all", **batches, _OTHER: "other…"}
+        )
         for name, choice in (
             ("activation", functions.pop() if len(functions) == 1 else ""),
             ("output_activation", network.activations[-1]),

@@ -16,10 +16,10 @@ from mlpviz.ui.formula_view import FormulaView
 from mlpviz.ui.inspector import Inspector
 from mlpviz.ui.prose import Prose
 from mlpviz.ui.session import Session
-from mlpviz.ui.widgets import Card, Tabs
+from mlpviz.ui.widgets import Card, Tabs, button
 from mlpviz.workbench.place import START
 
-_SENTENCE, _NOTES = 17, 15  # pixels, at scale 1
+_SENTENCE, _NOTES = 18, 17  # pixels, at scale 1
 
 
 class StepPanel(Card):
@@ -31,19 +31,20 @@ class StepPanel(Card):
         self.sentence, self.notes = Prose(session, _SENTENCE, heading=True), Prose(session, _NOTES)
         self.notation = Tabs({"nodes": "Nodes", "matrices": "Matrices"})
         self.notation.chosen.connect(lambda key: session.prefer(matrices=key == "matrices"))
+        self.close_button = button("Close ×", lambda: session.select(None), "tab", "Back to the step (Esc)")
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
 
-        top, body = QHBoxLayout(), QHBoxLayout()
+        top = QHBoxLayout()
         top.addWidget(self.sentence, 1)
         top.addWidget(self.notation)
-        body.addWidget(self.formulas, 2)
-        body.addWidget(self.notes, 5)
+        top.addWidget(self.close_button)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(16, 8, 12, 6)
         layout.setSpacing(2)
         layout.addWidget(self.inspector)
         layout.addLayout(top)
-        layout.addLayout(body, 1)
+        layout.addWidget(self.formulas, 1)
+        layout.addWidget(self.notes, 1)
         session.changed.connect(self._refresh)
         self.inspector.topic_changed.connect(self._refresh)
 
@@ -62,6 +63,7 @@ class StepPanel(Card):
         self._write = cache(lambda terms: write(Style(digits, matrices, terms)))
         self.inspector.refresh()
         self.notation.setVisible(part is None)
+        self.close_button.setVisible(part is not None)
         self.notation.show_choice("matrices" if matrices else "nodes")
         self.sentence.show_text(self._write(2).sentence)
         self.formulas.show_explanation(self._write)
@@ -71,4 +73,4 @@ class StepPanel(Card):
         notes = session.document.about.notes if part is None and (at_start or scene.live) else ""
         self.notes.show_text(notes)
         self.notes.setVisible(bool(notes))
-        self.formulas.setVisible(not notes or (not scene.live and scene.state.data.input_count <= 3))
+        self.formulas.setVisible(not notes)

@@ -115,6 +115,7 @@ def _sheet(theme: Theme, size: int) -> str:
         background: {t.card}; color: {t.muted}; border: none;
     }}
     QScrollArea, QScrollArea > QWidget > QWidget[role="sheet"] {{ background: transparent; border: none; }}
+    QAbstractScrollArea::corner {{ background: transparent; border: none; }}
     QScrollBar {{ background: transparent; }}
     QScrollBar:vertical {{ width: 9px; }}
     QScrollBar:horizontal {{ height: 9px; }}

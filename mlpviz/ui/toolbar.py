@@ -66,7 +66,7 @@ class Toolbar(QFrame):
         for widget in (self.reset, self.back, self.step, self.unit, self.speed):
             widget.setVisible(not presenting)
         self.present.setText("Exit" if presenting else "Present")
-        for sized, width in ((self.picker, 290 if presenting else 210), (self.train, 80), (self.speed, 100)):
+        for sized, width in ((self.picker, 290 if presenting else 250), (self.train, 80), (self.speed, 100)):
             sized.setFixedWidth(round(width * scale))
         self._release_widths()
         self.show_title(self._title)

@@ -31,7 +31,7 @@ class Diagram:
             for width in margin_widths(scene.state.data, look.digits)
         )
         value_width = text_width("0." + "0" * max(look.digits, 3), Face.STRONG) * VALUE_TEXT * scale
-        area = rect.adjusted(left, 0, -right, 0)
+        area = rect.adjusted(left, 3 * scale, -right, -3 * scale)
         self.columns = columns(scene.network.sizes, area, scale, value_width, focus.wanted)
         self.edges = Edges(self.columns, self.colouring, focus, look, scene.live)
         self._nodes = Nodes(scene, look, focus, self.colouring)

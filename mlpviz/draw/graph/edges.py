@@ -147,7 +147,7 @@ class Edges:
         painter.setPen(QColor(theme.border))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRect(rect)
-        caption = text_box(f"{matrix.shape[0]:,} × {matrix.shape[1]:,} weights", Face.WORDS)
+        caption = text_box(f"{matrix.shape[0]:,} × {matrix.shape[1]:,}", Face.WORDS)
         below = QPointF(rect.center().x(), rect.bottom() + 12 * self._look.scale)
         placed = place(caption, 13 * self._look.scale, below, room=rect.width() * 1.5)
         placed.paint(painter, Inks(theme, only=QColor(theme.muted)))

@@ -35,6 +35,9 @@ class Column:
     def is_cut(self) -> bool:
         return len(self.ys) < self.count
 
+    def has_room_between(self, height: float) -> bool:
+        return self.pitch - 2 * self.radius >= height or len(self.ys) == 1
+
     def rect(self, unit: int) -> QRectF:
         return QRectF(
             self.x - self.half_width, self.ys[unit] - self.radius, 2 * self.half_width, 2 * self.radius
@@ -92,10 +95,10 @@ def _shape(
     if needed <= most:
         radius = max(needed, min((pitch - 34 * scale) / 2, 42 * scale, gap * 0.17))
         return Shape.CIRCLE, radius, radius
-    half_width = value_width / 2 + 34 * scale
-    if pitch >= 20 * min(scale, 1.25) and half_width <= gap * 0.33:
+    half_width = value_width / 2 + 33 * scale
+    if pitch >= 20 * min(scale, 1.25) and half_width <= gap * 0.4:
         return Shape.CAPSULE, half_width, min(pitch / 2 - 1.5, 16 * scale)
-    radius = max(min(pitch / 2 - 1, gap * 0.3, 30 * scale), 2)
+    radius = max(min(pitch / 2 - 1, gap * 0.25, 30 * scale), 2)
     return Shape.DOT, radius, radius
 
 

@@ -14,7 +14,7 @@ from mlpviz.engine.dataset import Dataset
 from mlpviz.engine.encoding import spread
 from mlpviz.engine.network import INPUT, Node
 from mlpviz.explain.formula import EQUALS, Formula, Tint, numeral, row
-from mlpviz.explain.numbers import number
+from mlpviz.explain.numbers import brief, number
 from mlpviz.explain.scene import Scene
 from mlpviz.explain.steps import Kind
 
@@ -28,7 +28,7 @@ def margin_widths(data: Dataset, digits: int) -> tuple[float, float]:
     rows = slice(None, None, max(len(data) // 12, 1))
     sides = (
         (data.x[rows], data.unscaled(data.inputs[rows]), data.input_names),
-        (data.d[rows], spread(data.targets[rows], data.target_columns), data.output_names),
+        (data.d[rows], spread(data.targets[rows], data.target_columns), _output_names(data)),
     )
     widths = []
     for values, raw, names in sides:
@@ -59,9 +59,10 @@ def input_labels(scene: Scene, look: Look, column: Column, room: float) -> list[
 def target_labels(scene: Scene, look: Look, column: Column, room: float) -> list[Placed]:
     data, symbols = scene.state.data, look.symbols(scene)
     targets: Array = data.decode(scene.trace.d[None, :])[0]
+    names = _output_names(data)
     answers, labels = data.decode(scene.trace.y[None, :])[0], []
     for unit in column.ys:
-        name = data.output_names[unit]
+        name = names[unit]
         line: Box | None
         if scene.row is not None:
             line = _line(symbols.target(unit), scene.trace.d[unit], look)
@@ -73,6 +74,12 @@ def target_labels(scene: Scene, look: Look, column: Column, room: float) -> list
             line, caption = typeset(numeral(answers[unit], look.digits)) if is_scaled else None, _short(name)
         labels += _beside(column, unit, +1, line, caption, look.scale, room)
     return labels
+
+
+def _output_names(data: Dataset) -> list[str]:
+    """A class called 0 or B would not read as a name by itself."""
+    is_class = all(column.categories for column in data.target_columns)
+    return [f"class {name}" if is_class and len(name) <= 2 else name for name in data.output_names]
 
 
 def _line(name: Formula, value: float, look: Look) -> Box:
@@ -87,7 +94,7 @@ def _short(name: str) -> str:
 def _caption(name: str, raw: float, value: float) -> str:
     if raw == value:
         return _short(name)
-    return f"{_short(name) or 'raw'}: {raw:.6g}".replace(": -", ": −")
+    return f"{_short(name) or 'raw'}: {brief(raw)}"
 
 
 def _beside(

@@ -77,7 +77,11 @@ class Nodes:
             if column.shape is Shape.DOT:
                 value = self._value(node, min(self._look.digits, 2))
             texts = [
-                place(name, min(21 * scale, radius * 0.6), centre - QPointF(0, radius * 0.36 * bool(value)))
+                place(
+                    name,
+                    min(21 * scale, radius * 0.6, radius * 0.66 / name.height),
+                    centre - QPointF(0, radius * 0.36 * bool(value)),
+                )
             ]
             if value:
                 size, below = max(VALUE_TEXT * scale, radius * 0.42), centre + QPointF(0, radius * 0.28)

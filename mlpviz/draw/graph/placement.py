@@ -47,17 +47,21 @@ class Placement:
                     best = attempt
                 if len(best) == len(tags):
                     break
+            if group.vital and tags and not best:
+                best = self._attempt(tags, 0, round(_SIZES[1] * self._scale), partly=True, covering=True)
             self.placed += best
             self._taken += [one.rect for one in best]
 
-    def _attempt(self, tags: list[Tag], form: int, size: int, partly: bool) -> list[PlacedTag]:
+    def _attempt(
+        self, tags: list[Tag], form: int, size: int, partly: bool, covering: bool = False
+    ) -> list[PlacedTag]:
         placed: list[PlacedTag] = []
         for tag in tags:
             box = typeset(tag.forms[form])
             extent = QSizeF((box.width + 0.6) * size, (box.height + 0.22) * size)
             for centre in self._centres(tag, extent):
                 rect = QRectF(centre - QPointF(extent.width() / 2, extent.height() / 2), extent)
-                if self._is_free(rect, placed):
+                if self._bounds.contains(rect) and (covering or self._is_free(rect, placed)):
                     placed.append(PlacedTag(tag, rect, place(box, size, centre)))
                     break
             else:
@@ -67,11 +71,7 @@ class Placement:
 
     def _is_free(self, rect: QRectF, placed: list[PlacedTag]) -> bool:
         padded = rect.adjusted(-1, -1, 1, 1)
-        return (
-            self._bounds.contains(rect)
-            and not any(padded.intersects(other) for other in self._taken)
-            and not any(padded.intersects(other.rect) for other in placed)
-        )
+        return not any(padded.intersects(other) for other in (*self._taken, *(one.rect for one in placed)))
 
     def _centres(self, tag: Tag, extent: QSizeF) -> list[QPointF]:
         """The places for a tag. Among the best ones, those that hide fewer edges come first."""
@@ -81,7 +81,10 @@ class Placement:
             column = self._columns[node.layer + 1]
             if node.unit not in column.ys:
                 return []
-            spots, best = list(self._around(column, node.unit, extent, is_bias=node is not part)), 2
+            spots, best = (
+                list(self._around(column, node.unit, extent, is_bias=node is not part)),
+                2 * (node is part),
+            )
         elif line := self._edges.line(part):
             spots, best = [line.pointAt(share) for share in _ALONG], len(_ALONG)
         else:
@@ -101,7 +104,7 @@ class Placement:
             square = column.bias_rect(unit, self._scale)
             shoulder = QPointF(min(square.left(), rect.left()) - gap - half.x(), square.center().y())
             yield from (above, shoulder - QPointF(0, half.y()), shoulder, below)
-        elif column.pitch - 2 * column.radius >= extent.height() + gap or len(column.ys) == 1:
+        elif column.has_room_between(extent.height() + gap):
             yield from (below, above, left, right)
         else:  # above or below would fit only at the ends of the column; and arrows arrive from the right
             yield from (left, right, below, above)

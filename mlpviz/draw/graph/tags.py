@@ -12,10 +12,11 @@ from mlpviz.draw.graph.look import Colouring, Look
 from mlpviz.engine.network import BIAS, Node, Weight
 from mlpviz.explain.formula import EQUALS, Formula, Op, Roman, numeral, row
 from mlpviz.explain.scene import Scene
-from mlpviz.explain.steps import Kind
+from mlpviz.explain.steps import Kind, Phase
 
 _MOST_LABELS = 40
 _ROOM_FOR_A_LABEL = 17_000  # square pixels; with less, labelling every edge hides the network
+_BADGE_HEIGHT = 24
 _UNKNOWN = Roman("?")
 
 
@@ -34,6 +35,7 @@ class Group:
 
     tags: list[Tag]
     in_hand: bool = False
+    vital: bool = False  # the step's own result: where there is no room, it covers a neighbour
 
 
 class Tagger:
@@ -49,26 +51,30 @@ class Tagger:
         if scene.live:
             return
         lit = [edge.weight for edge in edges if edge.lit]
-        lit += [bias for bias in self._biases() if self._focus.lit[bias.layer][bias.cell]]
+        biases = [bias for bias in self._biases() if self._focus.lit[bias.layer][bias.cell]]
         if selection is not None:
             chosen = [selection] if isinstance(selection, Weight) else []
             yield Group([self._weight_tag(weight, Kind.FORWARD) for weight in chosen], in_hand=True)
-            others = [weight for weight in lit if weight != selection][:_MOST_LABELS]
+            others = [weight for weight in lit + biases if weight != selection][:_MOST_LABELS]
             yield Group([self._weight_tag(weight, Kind.FORWARD) for weight in others])
             return
 
         in_hand = [node for node in self._focus.nodes if node.unit in self._columns[node.layer].ys]
-        if step.kind in (Kind.FORWARD, Kind.D_OUT, Kind.D_NET):
-            yield Group([self._badge(node, step.kind, strong=True) for node in in_hand], in_hand=True)
-        if step.kind is Kind.D_NET:
+        if len(in_hand) == 1:  # first, so that it gets the place next to its square
+            yield Group([self._weight_tag(bias, step.kind) for bias in biases], in_hand=True)
+        if step.kind in (Kind.D_OUT, Kind.D_NET) or (step.kind is Kind.FORWARD and len(in_hand) == 1):
+            badges = [self._badge(node, step.kind, strong=True) for node in in_hand]
+            yield Group(badges, in_hand=True, vital=len(badges) == 1)
+        if step.kind is Kind.D_NET and len(in_hand) == 1:
             yield Group(self._badges(step.layer, Kind.D_OUT, in_hand), in_hand=True)
         if step.kind is Kind.D_OUT and step.layer + 1 < scene.network.depth:
             yield Group(self._badges(step.layer + 1, Kind.D_NET))
-        if step.kind is Kind.D_WEIGHTS:
+        if step.kind is Kind.D_WEIGHTS and len(in_hand) == 1:
             yield Group(self._badges(step.layer, Kind.D_NET, in_hand), in_hand=True)
         if len(lit) <= _MOST_LABELS:
             lit.sort(key=lambda weight: -abs(self._colouring.value(weight)))
             yield Group([self._weight_tag(weight, step.kind) for weight in lit], in_hand=len(in_hand) == 1)
+            yield Group([self._weight_tag(bias, step.kind) for bias in biases])
         if (
             step.kind is Kind.READY
             and len(edges) <= room / _ROOM_FOR_A_LABEL
@@ -76,13 +82,19 @@ class Tagger:
         ):
             yield Group([self._weight_tag(edge.weight, Kind.READY) for edge in edges])
             yield Group([self._weight_tag(bias, Kind.READY) for bias in self._biases()])
-        if step.kind is not Kind.UPDATE:
-            for layer in range(scene.network.depth):
+        if step.kind in (Kind.D_OUT, Kind.D_NET):
+            yield Group(self._badges(step.layer, step.kind))
+        if step.phase is Phase.BACKWARD:
+            yield from self._earlier_badges()
+
+    def _earlier_badges(self) -> Iterator[Group]:
+        """Only between the nodes of a column: beside them, they would hide the edges."""
+        for column in self._columns:
+            if column.has_room_between(_BADGE_HEIGHT * self._look.scale):
                 # ∂E/∂h is what the backward pass is about, so a hidden node keeps it while there is room.
-                is_hidden = layer + 1 < scene.network.depth
-                for kind in (Kind.D_OUT, Kind.D_NET) if is_hidden else (Kind.D_NET, Kind.D_OUT):
-                    if is_hidden or kind is Kind.D_NET or step.layer == layer:
-                        yield Group(self._badges(layer, kind))
+                if column is not self._columns[-1] or self._scene.step.layer == column.layer:
+                    yield Group(self._badges(column.layer, Kind.D_OUT))
+                yield Group(self._badges(column.layer, Kind.D_NET))
 
     def _edge_count(self) -> int:
         return sum(matrix[1:].size for matrix in self._scene.network.matrices)

@@ -14,19 +14,17 @@ from mlpviz.engine.trainer import Trainer
 from mlpviz.explain.formula import (
     EQUALS,
     NOTHING,
-    PLUS,
     Equation,
     Explanation,
     Formula,
     Grid,
     Letter,
     Roman,
-    Row,
     bracketed,
     numeral,
     row,
 )
-from mlpviz.explain.markup import to_text
+from mlpviz.explain.markup import to_text, wrapped
 from mlpviz.explain.numbers import MOST_DIGITS
 from mlpviz.explain.scene import Scene
 from mlpviz.explain.steps import READY, Kind, Phase
@@ -172,15 +170,7 @@ def _item(explanation: Explanation) -> Item:
 
 
 def _broken(equation: Equation) -> Grid:
-    """On one line if it is short, and else with long sums broken before a plus sign."""
-    if len(to_text(equation.one_line()[0][1])) <= _LINE or not isinstance(equation.numbers, Row):
+    """On one line if it is short."""
+    if len(to_text(equation.one_line()[0][1])) <= _LINE:
         return Grid(equation.one_line(), "rl")
-    lines: list[list[Formula]] = [[EQUALS]]
-    for item in equation.numbers.items:
-        if item == PLUS and len(to_text(row(*lines[-1]))) > _LINE * 0.7:
-            lines.append([Roman("    ")])
-        lines[-1].append(item)
-    if len(to_text(row(*lines[-1], equation.result or NOTHING))) > 2 * _LINE:
-        lines.append([])
-    lines[-1] += [EQUALS, equation.result or NOTHING]
-    return Grid((equation.two_lines()[0], *((NOTHING, row(*line)) for line in lines)), "rl")
+    return wrapped(equation, _LINE * 0.7)
