@@ -112,8 +112,8 @@ class Cells:
             )
 
     def _fits(self, ink: Ink, text: str, size: float) -> bool:
-        spare = 1 if size == 1 else ink.em
-        return ink.width(text, size) + spare <= self.width and size * ink.em + spare / 2 <= self.height
+        spare = 0 if size == 1 else ink.em
+        return ink.width(text, size) + spare <= self.width and size * ink.em + spare / 2 < self.height
 
 
 def short_number(value: float, decimals: int) -> str:

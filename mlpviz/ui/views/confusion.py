@@ -91,7 +91,7 @@ class ConfusionView(View):
             ink,
             self._colours,
             lambda row, column: str(self.counts[row, column]) if is_small or self.counts[row, column] else "",
-            str(self.counts.max()) if cells.width > ink.width(str(self.counts.max())) + 1 else "0",
+            str(self.counts.max()) if cells.width >= ink.width(str(self.counts.max())) else "0",
         )
         cells.name_rows(ink, plot.left() - margin + ink.line, names.__getitem__)
         cells.name_columns(ink, names.__getitem__, widest=min(widest, 2.5 * em))

@@ -18,7 +18,8 @@ from mlpviz.ui.session import Part, Session
 from mlpviz.ui.views.axes import Axes, Axis
 from mlpviz.ui.views.base import HIDDEN_RESULT, Spot, View, with_choice
 from mlpviz.ui.views.ink import Ink
-from mlpviz.ui.views.scatter import Scatter, draw_key
+from mlpviz.ui.views.key import draw_key
+from mlpviz.ui.views.scatter import Scatter
 
 _MOST_POINTS = 600
 _MOST_OFFERED = 500

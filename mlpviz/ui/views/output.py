@@ -18,8 +18,9 @@ from mlpviz.ui.session import Session
 from mlpviz.ui.views.axes import Axes, Axis
 from mlpviz.ui.views.base import HIDDEN_RESULT, Spot, View, with_choice
 from mlpviz.ui.views.ink import Ink, end_texts
+from mlpviz.ui.views.key import draw_key
 from mlpviz.ui.views.point_editor import PointEditor
-from mlpviz.ui.views.scatter import Scatter, draw_key
+from mlpviz.ui.views.scatter import Scatter
 from mlpviz.ui.widgets import Choice
 
 _MOST_POINTS = 2000
@@ -32,6 +33,7 @@ class OutputView(View):
         super().__init__(session)
         self.output_choice = Choice({})
         self.output_choice.setAccessibleName("Output to show")
+        self.output_choice.setMinimumWidth(48)
         self.output_choice.chosen.connect(self._choose_output)
         self.editor = PointEditor(session)
         self.editor.changed.connect(self.refresh)

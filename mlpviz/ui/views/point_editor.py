@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from mlpviz.engine.base import Array, InputError
 from mlpviz.engine.dataset import Dataset
@@ -21,7 +21,7 @@ class PointEditor(QWidget):
         self.target_choice = Choice({})
         self.target_choice.setAccessibleName("Target of new points")
         self.target_choice.setToolTip(plain_tip("The target of the points that you add"))
-        self.target_choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.target_choice.setMinimumWidth(48)  # long names give way to the buttons beside them
         self.switch = button("Edit points", self.changed.emit, "tab", "Add and remove patterns by clicking")
         self.switch.setCheckable(True)
         row = QHBoxLayout(self)
@@ -55,7 +55,8 @@ class PointEditor(QWidget):
             self._targets = usual_targets(data)
             names = [_describe(data, row) for row in self._targets]
         chosen = self.target_choice.currentText()
-        self.target_choice.set_options({str(index): f"Add {name}" for index, name in enumerate(names)})
+        verb = "Add " if all(len(name) <= 4 for name in names) else ""  # longer names need the room
+        self.target_choice.set_options({str(index): verb + name for index, name in enumerate(names)})
         self.target_choice.setCurrentIndex(max(self.target_choice.findText(chosen), 0))
 
     def add(self, inputs: Array, height: float | None) -> None:

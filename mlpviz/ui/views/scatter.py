@@ -12,10 +12,10 @@ from mlpviz.draw.theme import Theme, mix
 from mlpviz.engine.base import Array, Indices
 from mlpviz.engine.dataset import Dataset
 from mlpviz.ui.views.axes import Axes
-from mlpviz.ui.views.base import sampled
 from mlpviz.ui.views.ink import LEFT, Ink
 
 _SHADES = 16
+_MOST_PILED = 8
 # Corners, the first one's angle in turns, and the radius of outer and inner corners. With the ten
 # colours, eleven shapes give 110 different markers.
 _SHAPES = (
@@ -97,8 +97,37 @@ class Scatter:
             self._radius = round(4 * min(max(crowded, 0.2 * ink.em), largest * ink.em)) / 4
             self._layer = self._paint_layer(ink, box, ratio)
         ink.drawImage(box.topLeft(), self._layer)
+        self._draw_piles(ink, box)
         if box.contains(centre := axes.pixel(*current)):
             ink.ring(centre, 1.4 * self._radius + ink.em / 3)
+
+    def _draw_piles(self, ink: Ink, box: QRectF) -> None:
+        """Where a few patterns hide each other, as in a stuck XOR, a tag shows all their markers."""
+        data, em = self.data, ink.em
+        if data.classes is None or len(data) > _MOST_PILED:
+            return
+        looks, left = class_looks(data, data.classes[self.rows]), np.ones(len(self.rows), dtype=bool)
+        tags: list[QRectF] = []
+        for index, (x, y) in enumerate(self.pixels):
+            pile = left & (np.hypot(*(self.pixels - [x, y]).T) < self._radius)
+            if not left[index] or pile.sum() < 2 or not box.contains(x, y):
+                continue
+            left &= ~pile
+            text, shown = f"{pile.sum()} here", looks[pile][:6].tolist()
+            width, away = ink.width(text) + (len(shown) + 0.9) * em, 1.4 * self._radius + 0.6 * em
+            tag = QRectF(
+                x + away if x < box.center().x() else x - away - width, y - 0.7 * em, width, 1.4 * em
+            )
+            if any(tag.intersects(other) for other in tags):
+                tag.translate(0, math.copysign(1.6 * em, box.center().y() - y))
+            tags.append(tag)
+            ink.stroke(ink.theme.border)
+            ink.setBrush(QColor(ink.theme.card))
+            ink.drawRoundedRect(tag, em / 3, em / 3)
+            ink.text(tag.adjusted(0.4 * em, 0, 0, 0), text, align=LEFT)
+            for k, look in enumerate(shown):
+                centre = QPointF(tag.right() - (len(shown) - k - 0.3) * em, y)
+                draw_marker(ink, centre, marker(ink, look, 0.36 * em))
 
     def row_at(self, point: QPointF) -> int | None:
         """The index in `rows` of the nearest marker, if the pointer is on it."""
@@ -133,39 +162,3 @@ class Scatter:
         return marker(
             ink, None, self._radius, hollow=hollow, shade=None if self._shades is None else kind / _SHADES
         )
-
-
-def draw_key(ink: Ink, box: QRectF, data: Dataset, shown: int, *, shaded: bool) -> None:
-    """Take lines off the bottom of the box for what the markers mean, and to own up to a sample."""
-    if shown < len(data):
-        ink.note(box, f"Showing {sampled(shown, len(data))}", sampled(shown, len(data)))
-    em, names, radius = ink.em, data.class_names or [], 0.36 * ink.em
-    entries: list[tuple[QImage | None, str]] = []
-    if len(data.test_rows):
-        shade = 1.0 if shaded and not names else None
-        entries += [] if names else [(marker(ink, None, radius, shade=shade), "training")]
-        entries.append((marker(ink, None, radius, hollow=True, shade=shade), "held out"))
-    looks = class_looks(data, np.arange(len(names))).tolist()
-    classes: list[tuple[QImage | None, str]] = [
-        (marker(ink, look, radius), name) for look, name in zip(looks[:24], names, strict=False)
-    ]
-
-    def widths(items: list[tuple[QImage | None, str]]) -> list[float]:
-        return [ink.width(text) + (1.1 * em if image else 0) for image, text in items]
-
-    def fits(items: list[tuple[QImage | None, str]]) -> bool:
-        return sum(widths(items)) + em / 2 * (len(items) - 1) <= box.width()
-
-    if len(classes) < len(names) or not fits(classes):
-        classes = [(None, f"{len(names):,} classes, named on hover")]
-    for items in [classes + entries] if fits(classes + entries) else [entries, classes]:
-        if items:
-            line, total = ink.footer(box), sum(widths(items))
-            gap = min(1.2 * em, (line.width() - total) / max(len(items) - 1, 1))
-            x = line.center().x() - (total + gap * (len(items) - 1)) / 2
-            for (image, text), width in zip(items, widths(items), strict=True):
-                if image:
-                    draw_marker(ink, QPointF(x + 0.45 * em, line.center().y()), image)
-                start = 1.1 * em if image else 0
-                ink.text(QRectF(x + start, line.top(), width - start, line.height()), text, align=LEFT)
-                x += width + gap

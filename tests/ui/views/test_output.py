@@ -34,6 +34,7 @@ def test_a_click_chooses_the_pattern(stage):
 def test_a_selected_hidden_node_shows_its_own_values(stage):
     view = stage.open("xor")
     stage.session.select(Node(0, 1))
+    assert any(text.startswith("h₂") for text in stage.texts())
     assert f"h₂ = {stage.session.scene.trace.value(Node(0, 1)):.5f}" in stage.tip(view.axes.pixel(0, 0))
 
 

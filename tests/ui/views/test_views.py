@@ -123,3 +123,8 @@ def test_the_surface_keeps_the_error_back_in_ask_mode(stage):
 )
 def test_a_cell_never_shows_zero_for_what_is_not(value, text):
     assert short_number(value, 2) == text
+
+
+def test_patterns_that_hide_each_other_are_counted(stage):
+    stage.open("stuck", epochs=1500)
+    assert "3 here" in stage.texts()
