@@ -143,6 +143,11 @@ def varied(data: Dataset, held: Array, columns: Sequence[int], points: Array) ->
     return inputs
 
 
+def in_slice_last(data: Dataset, rows: Indices, held: Array, columns: Sequence[int]) -> Indices:
+    """An order of the rows that ends with those whose other inputs are as held: the map is true of them."""
+    return np.argsort(np.delete(data.inputs[rows] == held, columns, axis=1).all(axis=1), kind="stable")
+
+
 @np.errstate(all="ignore")
 def layer_values(network: Network, data: Dataset, inputs: Array) -> list[Array]:
     """Each layer's outputs as (nodes, points), for rows of raw inputs."""

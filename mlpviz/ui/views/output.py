@@ -26,6 +26,7 @@ from mlpviz.ui.widgets import Choice
 _MOST_POINTS = 2000
 _MOST_CLASS_CURVES = 10
 _FINEST = 96
+_MOST_STACKED_INPUTS = 16  # with more, patterns rarely share a place
 
 
 class OutputView(View):
@@ -162,7 +163,7 @@ class OutputView(View):
             tuple(self.columns),
             self._output,
             self.node is None,
-            row if len(data) > _MOST_POINTS else 0,
+            row if len(data) > _MOST_POINTS or len(data.input_columns) > 2 else 0,
         )
         rides = self.is_curve and self.shows_hidden  # the patterns lie on the node's curve, and move with it
         if rides or key != self._scattered:
@@ -174,6 +175,8 @@ class OutputView(View):
             elif not data.class_names:
                 shades = Span.around(targets := self._targets()).share(targets[rows])
             self.scatter, self._scattered = Scatter(data, rows, points, shades), None if rides else key
+            if 2 < len(data.input_columns) <= _MOST_STACKED_INPUTS:
+                self.scatter.order = slices.in_slice_last(data, rows, self._held.raw_inputs, self.columns)
 
     # Drawing
 

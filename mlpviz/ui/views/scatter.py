@@ -83,6 +83,7 @@ class Scatter:
     def __init__(self, data: Dataset, rows: Indices, points: Array, shades: Array | None = None) -> None:
         self.data, self.rows, self.points, self._shades = data, rows, points, shades
         self.pixels = np.zeros_like(points)
+        self.order = np.arange(len(rows))  # of drawing: the last is on top
         self._radius = 0.0
         self._layer = QImage()
         self._drawn_for: tuple[QRectF, object, object, Theme, int, float] | None = None
@@ -126,13 +127,14 @@ class Scatter:
             ink.drawRoundedRect(tag, em / 3, em / 3)
             ink.text(tag.adjusted(0.4 * em, 0, 0, 0), text, align=LEFT)
             for k, look in enumerate(shown):
-                centre = QPointF(tag.right() - (len(shown) - k - 0.3) * em, y)
+                centre = QPointF(tag.right() - (len(shown) - k - 0.3) * em, tag.center().y())
                 draw_marker(ink, centre, marker(ink, look, 0.36 * em))
 
     def row_at(self, point: QPointF) -> int | None:
         """The index in `rows` of the nearest marker, if the pointer is on it."""
         distances = np.hypot(*(self.pixels - [point.x(), point.y()]).T)
-        nearest = int(distances.argmin())
+        top_first = self.order[::-1]
+        nearest = int(top_first[distances[top_first].argmin()])
         return nearest if distances[nearest] <= self._radius + 3 else None
 
     def _paint_layer(self, ink: Ink, box: QRectF, ratio: float) -> QImage:
@@ -151,8 +153,8 @@ class Scatter:
         half = images[keys[0]].deviceIndependentSize().width() / 2
         corners = self.pixels - [box.left() + half, box.top() + half]
         painter = QPainter(layer)
-        for (x, y), key in zip(corners.tolist(), keys, strict=True):
-            painter.drawImage(QPointF(x, y), images[key])
+        for (x, y), index in zip(corners[self.order].tolist(), self.order.tolist(), strict=True):
+            painter.drawImage(QPointF(x, y), images[keys[index]])
         painter.end()
         return layer
 

@@ -111,3 +111,10 @@ def test_ask_mode_keeps_the_output_back_until_it_is_worked_out(stage):
 )
 def test_ticks_are_round(span, texts):
     assert [text for _, text in Axis(Span(*span), "").ticks(4)] == texts
+
+
+def test_of_patterns_in_one_place_the_one_in_the_held_slice_is_on_top(stage):
+    view = stage.open("parity", "output")
+    held = stage.session.scene.raw_inputs[2]
+    stage.click(view.axes.pixel(1, 1))
+    assert stage.session.scene.raw_inputs.tolist() == [1, 1, held]
