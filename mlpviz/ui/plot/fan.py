@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from statistics import median_low
 
 import numpy as np
 
@@ -51,7 +52,10 @@ class Fan:
 
     @cached_property
     def extents(self) -> list[Extent]:
-        return [Extent.of(row) for row in self.errors if not np.isnan(row[0])]
+        """Among a hundred starts a few begin far higher than the rest. Those enter from above the plot."""
+        extents = [Extent.of(row) for row in self.errors if not np.isnan(row[0])]
+        most = 2 * median_low([one.peak for one in extents] or [0.0])
+        return [one._replace(start=min(one.start, most), peak=min(one.peak, most)) for one in extents]
 
     @property
     def summaries(self) -> tuple[str, ...]:

@@ -304,6 +304,14 @@ def test_starts_that_end_at_once_or_diverge_are_drawn(opened, state):
     assert any("of 5 starts" in text for text in svg_texts(panel))
 
 
+def test_the_highest_few_starts_do_not_set_the_axis(opened):
+    panel = opened(xor((8,), output="linear", init=2.0, rate=0.001, epochs=5))
+    panel.try_starts()
+    settle(panel)
+    first_errors = panel.fan.errors[:, 0]
+    assert np.median(first_errors) < panel.chart.frame.errors.high < first_errors.max()
+
+
 def test_too_many_starts_are_refused(opened, qtbot):
     panel = opened(xor())
     with qtbot.waitSignal(panel.session.noticed) as notice:
