@@ -169,8 +169,8 @@ class Filing(QObject):
         if table is None:
             return
         dialog = ImportDialog(table, self._window)
-        accepted, data, notes = dialog.exec(), dialog.data, dialog.notes
-        dialog.deleteLater()
+        accepted = dialog.exec()
         title = name.encode(errors="replace").decode()  # a file's name need not be valid Unicode
-        if accepted and data and self.offer(Document.of(default_state(data), About(title)), source=source):
-            self._session.noticed.emit(" ".join(notes), False)
+        if accepted and self.offer(Document.of(default_state(dialog.data), About(title)), source=source):
+            self._session.noticed.emit(" ".join(dialog.notes), False)
+        dialog.deleteLater()

@@ -50,16 +50,16 @@ class Form(QDialog):
         form.setContentsMargins(0, 0, 0, 0)
         for caption, widget in self.rows:
             form.addRow(label(caption[:40]), widget)
-        self._buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        self._buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
-        self._buttons.rejected.connect(self.reject)
+        self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self.buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
+        self.buttons.rejected.connect(self.reject)
 
         layout = QVBoxLayout(self)
         if len(self.rows) > _MOST_ROWS:
             scroll = QScrollArea(widgetResizable=True)
             scroll.setWidget(sheet)
             sheet = scroll
-        for widget in (sheet, self.problem, self._buttons):
+        for widget in (sheet, self.problem, self.buttons):
             layout.addWidget(widget)
 
     def ask(self, read: Callable[[], T]) -> T | None:
@@ -72,7 +72,7 @@ class Form(QDialog):
             except InputError as error:
                 self.problem.setText(str(error))
 
-        self._buttons.accepted.connect(attempt)
+        self.buttons.accepted.connect(attempt)
         self.exec()
         self.deleteLater()
         return results[0] if results else None

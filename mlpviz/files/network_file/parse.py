@@ -1,6 +1,5 @@
 """From bytes to the schema, with messages for someone who typed the file."""
 
-import json
 import re
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -10,6 +9,7 @@ import msgspec
 from mlpviz.engine.base import InputError
 from mlpviz.engine.limits import MAX_CELLS, MAX_FILE_BYTES, MAX_ROWS
 from mlpviz.files.network_file.schema import FORMAT, VERSION, File, Strict
+from mlpviz.files.text import text_of
 
 _NOT_OURS = f'This is not an mlpviz file, which begins {{"format": "{FORMAT}", "version": {VERSION}, …'
 _ITEMS = {"layers": "layer", "cures": "cure", "runs": "run", "checkpoints": "checkpoint"}
@@ -51,7 +51,7 @@ def check_length(size: int) -> None:
 
 def parse(raw: bytes) -> File:
     check_length(len(raw))
-    text = _as_utf8(raw)
+    text = text_of(raw).encode()
     if not re.match(rb"\s*[{/#]", text):
         raise InputError(_NOT_OURS if text.strip() else "The file is empty.")
     # A row takes at least four bytes, so a shorter file need not be counted.
@@ -96,16 +96,6 @@ def unknown_key(key: str, known: Iterable[str]) -> str:
     close = get_close_matches(key.lower(), known, n=1)
     hint = "" if not close else " It belongs elsewhere." if close == [key] else f' Did you mean "{close[0]}"?'
     return f'Unknown key "{key[:80]}".{hint}'
-
-
-def _as_utf8(raw: bytes) -> bytes:
-    encoding = json.detect_encoding(raw)
-    if encoding == "utf-8" and raw.isascii():
-        return raw
-    try:
-        return raw.decode(encoding).encode()
-    except UnicodeDecodeError:  # no form of Unicode, so what an old Notepad writes
-        return raw.decode("cp1252", "replace").encode()
 
 
 def _decoded(text: bytes) -> File:

@@ -12,6 +12,7 @@ from mlpviz.files.tables.collect import check_size, collect
 from mlpviz.files.tables.sheet_rows import sheet_rows
 from mlpviz.files.tables.table import Progress, Source, Table
 from mlpviz.files.tables.text_rows import count_lines, text_rows
+from mlpviz.files.text import text_of
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".data", ".dat", ".tab", ".xlsx", ".xlsm", ".xls", ".ods", ".arff")
 
@@ -33,7 +34,11 @@ def read_table(path: Path, progress: Progress = None) -> Job[Table]:
         source, rows, count = yield from sheet_rows(content, path.name)
         return (yield from collect(source, rows, count, progress))
     check_size(Source(path.name, "text"), (yield from count_lines(content)) - 1, 1)
-    text = yield from in_background(partial(_decode, content, path.name))
+    text = yield from in_background(partial(text_of, content))
+    if "\0" in text:
+        raise InputError(
+            f"{path.name}: this is neither a spreadsheet nor text in UTF-8, UTF-16 or Windows-1252."
+        )
     del content
     return (yield from parse_text(text, path.name, progress))
 
@@ -47,12 +52,3 @@ def parse_text(text: str, name: str, progress: Progress = None) -> Job[Table]:
     is_arff = _ARFF.search(text, 0, 200_000)
     source, rows = yield from in_background(lambda: (arff_rows if is_arff else text_rows)(text, name))
     return (yield from collect(source, rows, count, progress))
-
-
-def _decode(content: bytes, name: str) -> str:
-    from charset_normalizer import from_bytes
-
-    text = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if text is None:
-        raise InputError(f"{name}: this is neither a spreadsheet nor text in UTF-8, UTF-16 or Windows-1252.")
-    return str(text)

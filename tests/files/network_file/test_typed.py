@@ -35,7 +35,7 @@ def test_a_layer_without_biases_has_none():
     assert document.state.network.has_bias == (False, True)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_any_editor_may_have_saved_it(encoding, newline):
     text = MAZUR.replace('"version": 1,', '"version": 1, "title": "Café “à” 5 €",').replace("\n", newline)

@@ -11,7 +11,7 @@ from odf.text import P
 
 from mlpviz.engine.base import InputError, finish
 from mlpviz.engine.limits import MAX_FILE_BYTES
-from mlpviz.files.tables import read_table
+from mlpviz.files.tables import interpret, read_table
 
 ROWS = [["Title"], [], ["x", "w", "y"], [1.234, 987, 1], [250, "1,5", 2], [2.345, 3, 1], [None, 4, 2]]
 
@@ -167,3 +167,9 @@ def test_sparse_arff(read):
 def test_damaged_arff(read, old, new, message):
     with pytest.raises(InputError, match=message):
         read(ARFF.replace(old, new))
+
+
+def test_one_unusual_character_does_not_change_the_encoding(tmp_path):
+    path = tmp_path / "minus.csv"
+    path.write_text("x,kind\n" + "".join(f"{n}.5,a\n" for n in range(30)) + "−1.5,b\n", encoding="utf-8")
+    assert finish(interpret(finish(read_table(path)))).data.inputs[-1, 0] == -1.5

@@ -1,0 +1,68 @@
+import re
+
+import pytest
+
+from mlpviz.engine.base import finish
+from mlpviz.explain.numbers import number
+from mlpviz.files.worksheet import worksheet_text
+from mlpviz.workbench.document import About, Document
+from tests.examples import bench, mazur, pdp_xor, xor
+from tests.scenes import KINDS
+
+MAZURS_ANSWERS = ("0.3775", "0.59327", "0.75137", "0.29837", "0.13850", "0.03635", "0.35892", "0.14978")
+
+
+def text(state, suffix=".md", about=None, **options):
+    options = {"row": None, "blank": False, "digits": 5, "matrices": False, **options}
+    return worksheet_text(Document.of(state, about), suffix, **options)
+
+
+@pytest.mark.parametrize("matrices", [False, True])
+@pytest.mark.parametrize("suffix", [".md", ".tex"])
+def test_the_key_has_every_answer_and_the_exercise_has_none(suffix, matrices):
+    key, exercise = (text(mazur(), suffix, blank=blank, matrices=matrices) for blank in (False, True))
+    assert all(answer in key for answer in MAZURS_ANSWERS)
+    given = {
+        "0.05",
+        "0.1",
+        "0.01",
+        "0.99",
+        "0.5",
+        "0.15",
+        "0.2",
+        "0.25",
+        "0.3",
+        "0.35",
+        "0.4",
+        "0.45",
+        "0.55",
+        "0.6",
+    }
+    assert set(re.findall(r"\d\.\d+", exercise[exercise.index("Given") :])) == given
+
+
+def test_the_update_is_the_one_that_the_window_makes():
+    workbench = bench(pdp_xor())
+    finish(workbench.train(1))
+    key = text(pdp_xor(), row=1, digits=7)
+    assert all(number(abs(weight), 7) in key for weight in workbench.state.network.parameters)
+    assert "other 3" in key
+
+
+def test_a_pattern_outside_the_next_batch_gets_its_own_update():
+    assert "this pattern alone" in text(xor(batch=1), row=2)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_latex_is_ascii_and_balanced(kind):
+    source = text(KINDS[kind](), ".tex") + text(KINDS[kind](), ".tex", matrices=True)
+    assert source.isascii()
+    assert source.count("{") == source.count("}")
+    assert source.count(r"\begin") == source.count(r"\end")
+
+
+def test_a_title_stays_text():
+    about = About(r"<b>x</b> 50% & $a_1$ \input{x}")
+    assert r"\textless{}b\textgreater{}x" in text(mazur(), ".tex", about)
+    assert r"50\% \& \$a\_1\$ \textbackslash{}input\{x\}" in text(mazur(), ".tex", about)
+    assert r"\<b\>x\</b\> 50% \& \$a\_1\$" in text(mazur(), ".md", about)

@@ -1,0 +1,41 @@
+from types import SimpleNamespace
+
+import pytest
+from PySide6.QtCore import QCoreApplication, QEvent
+
+from mlpviz.ui import prompts, recovery
+from tests.ui.driver import Driver
+
+
+@pytest.fixture
+def asked(monkeypatch):
+    """Stands in for the boxes: `answers` and `paths` are given in turn, and `texts` holds what was said."""
+    record = SimpleNamespace(texts=[], answers=[], paths=[])
+
+    def choose(parent, text, answers, details=""):
+        record.texts.append(text)
+        return record.answers.pop(0) if record.answers and len(answers) > 1 else answers[-1]
+
+    monkeypatch.setattr(prompts, "choose", choose)
+    for name in ("file_to_open", "file_to_write"):
+        monkeypatch.setattr(prompts, name, lambda *_: record.paths.pop(0) if record.paths else None)
+    return record
+
+
+@pytest.fixture
+def start(qtbot, asked, monkeypatch, tmp_path):
+    """Opens a main window on a state or a document."""
+    monkeypatch.setattr(recovery, "data_folder", lambda: tmp_path / "data")
+    drivers = []
+
+    def opened(source, path=None):
+        drivers.append(Driver(qtbot, source, path))
+        return drivers[-1]
+
+    yield opened
+    for driver in drivers:
+        driver.session.player.pause()
+        driver.window.recovery.close()
+        driver.window.hide()
+        driver.window.deleteLater()
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

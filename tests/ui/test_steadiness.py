@@ -1,0 +1,171 @@
+"""Random use. MLPVIZ_ACTIONS and MLPVIZ_SEED make a longer or another run."""
+
+import os
+import random
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QApplication
+
+from mlpviz.engine.activations import HIDDEN_ACTIVATIONS, OUTPUT_ACTIVATIONS
+from mlpviz.explain.numbers import number
+from mlpviz.explain.steps import Phase
+from mlpviz.files.lessons import lessons
+from mlpviz.ui.app import first_document
+from mlpviz.ui.filing import DISCARD
+from mlpviz.ui.inspector import TOPICS
+
+ACTIONS = int(os.environ.get("MLPVIZ_ACTIONS", "2000"))
+SEED = int(os.environ.get("MLPVIZ_SEED", "1"))
+
+KEYS = (
+    "Ctrl+1 Ctrl+1 Ctrl+2 Ctrl+3 Ctrl+4 Ctrl+5 Ctrl+Z Ctrl+Z Ctrl+Y A M L V V V W N Shift+W Shift+N K Esc R"
+)
+KEYS += " Shift+R C [ ] ] Z Shift+Z Ctrl+Down Ctrl+Up End Ctrl+C Ctrl+Shift+C"
+ENTRIES = [
+    "Add Pattern",
+    "Remove Pattern",
+    "Weight",
+    "∂E/∂w",
+    "Change, Δw",
+    "1 decimal",
+    "9 decimals",
+    "5 decimals",
+]
+ENTRIES += [
+    "Error per Pattern",
+    "Maps in the Nodes (Two Inputs)",
+    "Remove Earlier Runs",
+    *Phase,
+    *TOPICS.values(),
+]
+SETTINGS = {
+    "hidden": ["", "1", "3", "4, 3", "20", "2,2,2,2,2,2", "x"],
+    "rate": ["0", "0.01", "0.5", "20", "1e9", "-1"],
+    "momentum": ["0", "0.9", "1"],
+    "stop_at": ["", "0.1", "0"],
+    "seed": ["0", "7"],
+    "decay_rate": ["0", "0.01"],
+    "init": ["0", "1", "50"],
+    "test": ["0", "30", "99"],
+}
+CHOICES = {
+    "activation": HIDDEN_ACTIVATIONS,
+    "output_activation": OUTPUT_ACTIVATIONS,
+    "biases": ["learned", "frozen", "none"],
+    "batch": ["all", "1", "2"],
+    "loss": ["squared", "cross-entropy"],
+    "decay": ["l1", "l2"],
+}
+PLAIN = {
+    "sigmoid": lambda z: 1 / (1 + np.exp(-z)),
+    "tanh": np.tanh,
+    "arctan": np.arctan,
+    "relu": lambda z: np.maximum(z, 0),
+    "linear": lambda z: z,
+    "softmax": lambda z: (e := np.exp(z - z.max(axis=1, keepdims=True))) / e.sum(axis=1, keepdims=True),
+}
+
+
+@np.errstate(all="ignore")
+def check(app):
+    """What is shown is the open state, worked out again here from its weights."""
+    session, state = app.session, app.session.state
+    shown = f"{app.equations} {app.error} {app.notice}"
+    assert not {"nan", "inf", "−inf"} & set(shown.lower().replace("(", " ").replace(")", " ").split())
+    assert np.isfinite(state.network.parameters).all()
+    if app.playing:
+        return
+    scene = session.scene
+    assert app.window.graph.view.diagram.scene is scene
+    assert (scene.state, scene.step) == (state, session.document.place.step)
+    assert app.window.toolbar.epoch.text() == f"Epoch {state.epoch:,}"
+    assert float(app.window.side.settings.fields["rate"].text()) == state.settings.rate
+    y = state.data.x
+    for name, matrix in zip(state.network.activations, state.network.matrices, strict=True):
+        y = PLAIN[name](y @ matrix[1:] + matrix[0])
+    if np.abs(state.network.parameters).max() < 1e4:  # beyond that, the order of a sum matters
+        error = 0.5 * np.square(y - state.data.d)[state.data.train_rows].sum()
+        assert session.bench.error == pytest.approx(error)
+        assert scene.row is None or scene.trace.y == pytest.approx(y[scene.row])
+    assert app.error == f"E = {'?' if session.hides_error else number(session.bench.error, session.digits)}"
+
+
+def actions(app, asked, rng, path):
+    window, session = app.window, app.session
+
+    def anywhere(widget):
+        app.click(
+            widget,
+            QPoint(rng.randrange(1, max(widget.width(), 2)), rng.randrange(1, max(widget.height(), 2))),
+        )
+
+    def train():
+        app.press("Space")
+        for _ in range(rng.randrange(12)):
+            QApplication.processEvents()
+        if app.playing and rng.random() < 0.7:
+            app.press("Space")
+
+    def edit_setting():
+        name = rng.choice(list(SETTINGS))
+        if not window.side.settings.more.isChecked():
+            window.side.settings.more.click()
+        if window.side.isVisible():
+            app.setting(name, rng.choice(SETTINGS[name]))
+
+    def choose():
+        name = rng.choice(list(CHOICES))
+        if window.side.settings.choices[name].findData(key := rng.choice(CHOICES[name])) >= 0:
+            app.choose(name, key)
+
+    def type_value():
+        if window.steps.inspector.value.isVisible():
+            app.fill(window.steps.inspector.value, rng.choice(["0", "-3", "710", "1e100", "?"]))
+
+    def replace_document(do):
+        asked.answers[:] = [DISCARD]
+        do()
+
+    def save_and_open():
+        asked.paths[:] = [path, path]
+        app.press("Ctrl+Shift+S")
+        saved = session.state.network.parameters
+        app.press("Ctrl+O")
+        assert np.array_equal(session.state.network.parameters, saved)
+
+    return {
+        lambda: app.press("Right"): 120,
+        lambda: app.press("Left"): 40,
+        lambda: app.press(rng.choice(KEYS.split())): 120,
+        lambda: app.menu(rng.choice(ENTRIES)): 50,
+        lambda: anywhere(window.graph.view): 15,
+        lambda: anywhere(window.steps.formulas): 5,
+        lambda: anywhere(window.plot.chart.viewport()): 15,
+        lambda: anywhere(window.side.patterns.table.viewport()): 8,
+        lambda: rng.choice(list(window.side.settings.ticks.values())).click(): 6,
+        lambda: session.try_input(np.zeros(len(session.state.data.input_columns))): 3,
+        lambda: window.resize(rng.randrange(960, 1500), rng.randrange(560, 900)): 2,
+        lambda: (app.press(rng.choice(["D", "F5", "F10", "Ctrl+=", "Ctrl+-"])), app.activate()): 3,
+        lambda: replace_document(lambda: app.menu(rng.choice(lessons()).title)): 8,
+        lambda: replace_document(save_and_open): 5,
+        lambda: window.plot.try_starts(3): 1,
+        train: 30,
+        edit_setting: 15,
+        choose: 15,
+        type_value: 15,
+    }
+
+
+def test_random_use_raises_nothing_and_shows_the_truth(start, asked, tmp_path, qtbot):
+    app, rng = start(first_document()), random.Random(SEED)
+    weighted = actions(app, asked, rng, tmp_path / "random.mlpviz")
+    with qtbot.captureExceptions() as raised:
+        for action in rng.choices(list(weighted), list(weighted.values()), k=ACTIONS):
+            action()
+            app.settle()
+            if raised:
+                raise raised[0][1]
+            check(app)
+    assert all(text.startswith("Save the changes") for text in asked.texts)

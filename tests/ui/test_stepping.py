@@ -1,0 +1,172 @@
+import pytest
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QToolTip
+
+from mlpviz.engine.network import BIAS, Node, Weight
+from mlpviz.explain.steps import Kind
+from mlpviz.ui.app import first_document
+from mlpviz.ui.shortcut_sheet import actions_in
+from tests.examples import bits, han_kamber, mazur, pdp_xor, trained
+from tests.scenes import varied
+
+
+def test_it_opens_on_xor_and_the_first_key_steps(start):
+    app = start(first_document())
+    assert app.window.toolbar.picker.text() == "XOR"
+    app.press("PgDown")
+    assert app.equations.startswith("h₁ adds up")
+
+
+def test_mazur_from_start_to_update_and_back(start):
+    app = start(mazur())
+    app.press("Right", times=12)
+    assert "∂E/∂h₁" in app.equations
+    assert app.equations.endswith("= 0.03635")
+    assert app.window.graph.phases.current == "Backward"
+    app.press("Right", times=6)
+    assert app.equations.splitlines()[2].split()[1::5] == ["0.4", "0.35892"]
+    app.press("Right", times=4)
+    assert app.error == "E = 0.29103"
+    assert "from 0.29837 to 0.29103" in app.equations
+    app.press("Left", times=22)
+    assert (app.error, app.session.scene.step.kind) == ("E = 0.29837", Kind.READY)
+    assert bits(app.session.state) == bits(mazur())
+
+
+@pytest.mark.parametrize(("key", "presses"), [("Ctrl+3", 17), ("Ctrl+4", 5), ("Ctrl+5", 1)])
+def test_larger_steps_make_the_same_epoch_as_training(start, key, presses):
+    app = start(pdp_xor())
+    app.press(key)
+    app.press("Right", times=presses)
+    assert bits(app.session.state) == bits(trained(pdp_xor(), 1).state)
+
+
+@pytest.mark.parametrize("key", ["PgDown", "Right"])
+def test_a_clicker_steps_and_never_changes_a_setting(start, key):
+    app = start(pdp_xor())
+    settings, panel = app.session.state.settings, app.window.side.settings
+    widgets = (
+        panel.fields["rate"],
+        panel.choices["biases"],
+        app.window.toolbar.speed,
+        app.window.side.patterns.table,
+    )
+    for count, widget in enumerate(widgets, start=1):
+        widget.setFocus()
+        if widget is panel.fields["rate"]:
+            widget.end(False)
+        app.press(key)
+        assert app.session.scene.route.order[app.session.scene.step] == count
+    assert (app.session.state.settings, app.window.toolbar.speed_text.full_text) == (settings, "60 epochs/s")
+
+
+def test_ask_mode_takes_two_presses_for_each_result(start):
+    app = start(han_kamber())
+    app.press("A")
+    app.menu("3 decimals")
+    app.press("Right")
+    assert "0.332" not in app.equations
+    assert app.error == "E = ?"
+    app.press("Right")
+    assert app.equations.endswith("0.332")
+    app.press("Left")
+    assert "0.332" not in app.equations
+
+
+def test_copying_an_equation_in_either_notation(start):
+    app = start(mazur())
+    app.press("Right", times=12)
+    app.press("Ctrl+Shift+C")
+    assert r"\frac{\partial E}{\partial h_{1}}" in QApplication.clipboard().text()
+    app.press("M", "Ctrl+C")
+    assert "∂L/∂x⁽¹⁾ = ∂L/∂z⁽²⁾ · (W⁽²⁾)ᵀ" in QApplication.clipboard().text()
+
+
+def test_pointing_at_a_term_lights_its_edge_and_hovering_gives_numbers(start):
+    app = start(mazur())
+    app.press("Right", times=12)
+    formulas, weight = app.window.steps.formulas, Weight(1, 0, 1)
+    rect = next(rect for rect, part in formulas.placed.regions() if part == weight)
+    QTest.mouseMove(formulas, rect.center().toPoint())
+    assert app.session.pointed_at == weight
+    QTest.mouseMove(app.window.graph.view, app.point_of(Node(0, 0)))
+    assert "∂E/∂h₁ = 0.03635" in QToolTip.text()
+
+
+def test_inspecting_and_nudging_a_weight(start):
+    app = start(mazur())
+    app.click_part(Weight(1, 0, 0))
+    assert app.equations.endswith("0.74137 × 0.18682 × 0.59327 = 0.08217")
+    app.click(app.window.steps.inspector.topics.buttons["nudge"])
+    assert app.equations.count("0.08217") == 2
+    assert app.window.probe.isVisible()
+    app.press("Esc")
+    assert app.window.plot.isVisible()
+
+
+def test_typing_weights_and_inputs_with_undo_and_redo(start):
+    app = start(mazur())
+    app.click_part(Weight(0, 1, 0))
+    app.write("-1,5")
+    app.press("Down")
+    app.write("2")
+    app.press("Return")
+    network = app.session.state.network
+    assert (network[Weight(0, 1, 0)], network[Weight(0, BIAS, 0)]) == (-1.5, 2)
+    app.click_part(Node(-1, 0))
+    app.write("3")
+    app.press("Return")
+    assert app.session.scene.trace.layers[0].net[0] == pytest.approx(0.15 * 3 - 1.5 * 0.1 + 2)
+    edited = app.error
+    app.press("Ctrl+Z", times=3)
+    assert app.error == "E = 0.29837"
+    app.press("Ctrl+Y", times=3)
+    assert app.error == edited
+
+
+def test_zoom_and_pan(start):
+    app = start(varied((60, 4, 2)))
+    view = app.window.graph.view
+    shown = len(view.diagram.columns[0].ys)
+    app.press("Z", times=6)
+    assert len(view.diagram.columns[0].ys) > shown
+    before = view.diagram.columns[0].x
+    app.press("Alt+Left")
+    assert view.diagram.columns[0].x > before
+    app.press("Ctrl+0")
+    assert len(view.diagram.columns[0].ys) == shown
+
+
+def test_presenting_needs_only_a_clickers_two_keys(start):
+    app = start(pdp_xor())
+    app.press("F5")
+    assert app.window.isFullScreen()
+    assert not app.window.side.isVisible()
+    assert app.session.text_scale > 1.2
+    app.press("PgDown")
+    assert app.session.scene.step.kind is Kind.FORWARD
+    held = QKeyEvent(
+        QEvent.Type.ShortcutOverride, Qt.Key.Key_PageDown, Qt.KeyboardModifier.NoModifier, autorep=True
+    )
+    for _ in range(2):
+        QApplication.sendEvent(app.window.graph.view, held)
+        assert app.playing
+    app.press("PgUp")
+    assert not app.playing
+    app.press("Esc")
+    assert app.window.side.isVisible()
+
+
+def test_no_key_is_given_to_two_actions(start):
+    keys = [key.toString() for a in actions_in(start(mazur()).window.menuBar()) for key in a.shortcuts()]
+    assert len(keys) == len(set(keys)) > 40
+
+
+def test_theme_and_layout_are_remembered_and_the_layout_can_be_reset(start):
+    start(mazur()).press("D", "F9")
+    app = start(mazur())
+    assert (app.session.theme.name, app.window.side.isVisible()) == ("dark", False)
+    app.menu("Reset Layout")
+    assert app.window.side.isVisible()
