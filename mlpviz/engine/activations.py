@@ -18,7 +18,7 @@ ZERO, ONE = np.array(0.0), np.array(1.0)
 def _sigmoid(net: Array, out: Array) -> Array:
     """1 / (1 + e^−net). Where e^−net overflows, the result is 0, which is right to rounding."""
     np.exp(np.negative(net, out), out)
-    return np.reciprocal(np.add(out, ONE, out), out)
+    return np.divide(ONE, np.add(out, ONE, out), out)
 
 
 def _sigmoid_slope(net: Array, y: Array, out: Array) -> Array:
@@ -28,12 +28,12 @@ def _sigmoid_slope(net: Array, y: Array, out: Array) -> Array:
 
 def _tanh_slope(net: Array, y: Array, out: Array) -> Array:
     """1 − y²"""
-    return np.subtract(ONE, np.multiply(y, y, out), out)
+    return np.subtract(ONE, np.square(y, out), out)
 
 
 def _arctan_slope(net: Array, y: Array, out: Array) -> Array:
     """1 / (1 + net²)"""
-    return np.reciprocal(np.add(ONE, np.multiply(net, net, out), out), out)
+    return np.divide(ONE, np.add(ONE, np.square(net, out), out), out)
 
 
 def _relu(net: Array, out: Array) -> Array:

@@ -3,6 +3,7 @@
 Values are (nodes, patterns). Weights may have a leading axis, to run a stack of networks together.
 """
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -15,14 +16,22 @@ from mlpviz.engine.network import Network
 _subtract, _multiply = np.subtract, np.multiply
 
 
+def _aligned(shape: tuple[int, ...], skip: int = 0) -> Array:
+    """Ones, with entry number `skip` at the start of a cache line, where vector instructions are fastest."""
+    size = math.prod(shape)
+    spare = np.ones(size + 8)
+    start = -(spare.ctypes.data // 8 + skip) % 8
+    return spare[start : start + size].reshape(shape)
+
+
 class BatchPass:
     """Forward and backward for a fixed number of patterns. It reads `weights` and fills `gradient`."""
 
     def __init__(self, network: Network, loss: str, weights: Array, gradient: Array, patterns: int) -> None:
         stack = weights.shape[:-1]
         self._stacked = bool(stack)
-        # dot has less overhead than matmul, but knows nothing of stacks.
-        self._product: Callable[..., Array] = np.matmul if stack else np.dot
+        # The dot method has the least overhead, but knows nothing of stacks.
+        self._product: Callable[..., Array] = np.matmul if stack else np.ndarray.dot
         self._squared = loss == SQUARED
         self._output_function = network.activations[-1]
         self._forward = []
@@ -32,8 +41,9 @@ class BatchPass:
 
         for layer in range(network.depth):
             f, width = network.function(layer), network.width(layer)
-            net, slope, dE_dnet = np.empty((3, *stack, width, patterns))
-            one_and_out = np.ones((*stack, width + 1, patterns))
+            net, dE_dnet = _aligned((*stack, width, patterns)), _aligned((*stack, width, patterns))
+            slope = net  # the net input is not needed after its slope, and fewer buffers stay in the cache
+            one_and_out = _aligned((*stack, width + 1, patterns), skip=patterns)
             out = one_and_out[..., 1:, :]
             self._forward.append((matrices[layer].mT, net, f.value, out, one_and_out))
             if layer + 1 < network.depth:
@@ -41,7 +51,7 @@ class BatchPass:
                 self._backward.insert(0, (*above, f.slope, net, out, slope, dE_dnet, dE_dnet.mT))
         self._output = (f.slope, net, out, slope, dE_dnet, dE_dnet.mT)
         self._net, self._y = net, out
-        self._miss = np.empty_like(net)
+        self._miss = _aligned(net.shape)
         self._flat_miss = self._miss.reshape(*stack, -1)
 
     def forward(self, one_and_x: Array, d: Array) -> None:
@@ -66,12 +76,12 @@ class BatchPass:
             by_pattern = below_by_pattern
         product(one_and_x, by_pattern, self._first_gradient)
 
-    def error(self) -> Array:
+    def error(self) -> Array | float:
         """E of the last forward pass."""
         miss = self._flat_miss
-        error: Array = 0.5 * (np.vecdot(miss, miss) if self._stacked else miss.dot(miss))
-        return error
+        return 0.5 * (np.vecdot(miss, miss) if self._stacked else float(miss.dot(miss)))
 
     def cross_entropy(self, d: Array) -> Array:
+        """Of the last forward pass. Ask before the backward pass, which writes over the net inputs."""
         total: Array = cross_entropy_terms(self._net, d, self._output_function).sum(axis=(-2, -1))
         return total

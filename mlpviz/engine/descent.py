@@ -63,10 +63,11 @@ class Descent:
                 batch.forward(one_and_x, d)
                 batch.backward(one_and_x)
                 error = batch.error()
-                log.append((error, error, 0 * error))
+                measures: Measures = (error, error, 0.0)
             else:
-                log.append((yield from self.measure(backward=True)))
-            if stop_at is not None and log[-1][ERROR] <= stop_at:
+                measures = yield from self.measure(backward=True)
+            log.append(measures)
+            if stop_at is not None and measures[ERROR] <= stop_at:
                 break
         return log
 

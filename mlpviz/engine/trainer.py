@@ -1,6 +1,7 @@
 """Turns a state into a later one. Stepping, training and replay all come here, so they give the same bits."""
 
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
@@ -75,7 +76,7 @@ class Trainer:
         else:
             log, moment = yield from self._in_batches(descent, state, state.moment_after(updates), stop_at)
 
-        measures = np.array(log).reshape(-1, 3)
+        measures = np.fromiter(chain.from_iterable(log), float).reshape(-1, 3)
         largest = np.abs(descent.weights).max()
         if not (np.isfinite(largest) and np.isfinite(measures).all() and np.isfinite(descent.gradient).all()):
             return None

@@ -1,0 +1,1 @@
+"""Speed and size, measured side by side. Run `python -m benchmarks`."""
