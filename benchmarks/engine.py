@@ -43,7 +43,9 @@ def against_scikit_learn():
     for name, target in _TARGETS.items():
         # MLPRegressor has linear outputs and a mean for its gradient, so this is the same network and rule.
         document, rounds = CASES[name](), []
-        document = document.changed(Change(output_activation="linear", rate=_RATE / document.state.batch_size))
+        document = document.changed(
+            Change(output_activation="linear", rate=_RATE / document.state.batch_size)
+        )
         for _ in range(_ROUNDS):  # in turn, so that both meet the same load
             ours = epochs_per_second(document)
             rounds.append((ours, _scikit_learn(document.state, max(int(ours / 12), 20))))

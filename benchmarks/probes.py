@@ -26,13 +26,12 @@ from mlpviz.workbench.place import START
 
 
 def opened(document):
-    from mlpviz.ui.window import MainWindow
+    from mlpviz.ui.app import opened_window
 
     QApplication.instance() or QApplication([])
-    window = MainWindow(document)
+    window = opened_window(document)
     window.setWindowState(Qt.WindowState.WindowNoState)
     window.resize(1920, 1080)
-    window.show()
     window.activateWindow()
     window.session.set_speed(len(SPEEDS) - 1)
     wait(1)

@@ -29,6 +29,7 @@ _MLPVIZ = "from mlpviz.cli.main import main; main([])"
 def run_python(*arguments: str) -> str:
     with tempfile.TemporaryDirectory() as home:
         environment = {**os.environ, "XDG_CONFIG_HOME": home, "XDG_DATA_HOME": home}
+        environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
         return subprocess.run(
             [sys.executable, *arguments], env=environment, check=True, stdout=subprocess.PIPE, text=True
         ).stdout

@@ -89,7 +89,7 @@ class Box:
         return self
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=256)
 def typeset(formula: Formula) -> Box:
     """The result is shared: do not change it."""
     return _box(formula, 1.0, Ink())

@@ -11,17 +11,17 @@ from pathlib import Path
 from mlpviz.engine.base import InputError
 
 
-def write_atomically(path: Path, content: bytes, *, mode: int = 0o666) -> None:
+def write_atomically(path: Path, *content: bytes, mode: int = 0o666) -> None:
     """`mode` is for a new file, less the umask. A file that is replaced keeps its own."""
     with _explained(path):
         target = _target(path)
         if _is_stream(path):
-            path.write_bytes(content)
+            path.write_bytes(b"".join(content))
             return
         old_mode = stat.S_IMODE(target.stat().st_mode) if target.exists() else None
         with _temporary_beside(target, mode if old_mode is None else 0o600) as temporary:
             with temporary.open("wb") as file:
-                file.write(content)
+                file.writelines(content)
                 file.flush()
                 os.fsync(file.fileno())
             if old_mode is not None:

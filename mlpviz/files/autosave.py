@@ -6,6 +6,7 @@ Each window has a folder and holds a lock beside it. The system lets go of the l
 import json
 import secrets
 import shutil
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -30,7 +31,7 @@ class Autosave:
         self._home = folder / f"{_PREFIX}{secrets.token_hex(8)}"
         self._lock: BaseFileLock | None = None
 
-    def write(self, content: bytes, original: Path | None, title: str) -> None:
+    def write(self, content: Sequence[bytes], original: Path | None, title: str) -> None:
         try:
             if self._lock is None:
                 self._home.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -39,7 +40,7 @@ class Autosave:
         except OSError as error:
             raise InputError(f"{self._home.parent}: cannot be written. {error.strerror or error}.") from error
         label = json.dumps({"title": title, "original": original and str(original.absolute())})
-        write_atomically(self._home / _WORK, label.encode() + b"\n" + content, mode=0o600)
+        write_atomically(self._home / _WORK, label.encode() + b"\n", *content, mode=0o600)
 
     def clear(self) -> None:
         """The work was saved, or the user gave it up."""

@@ -1,5 +1,6 @@
 """Starts the window."""
 
+import gc
 import signal
 import sys
 from collections.abc import Sequence
@@ -23,6 +24,14 @@ def first_document() -> Document:
     return load(lesson.path)
 
 
+def opened_window(document: Document, path: Path | None = None) -> MainWindow:
+    window = MainWindow(document, path)
+    window.show()
+    # Going over all that Qt and NumPy have loaded would stop the window for a tenth of a second now and then.
+    gc.freeze()
+    return window
+
+
 def run(
     document: Document | None = None,
     path: Path | None = None,
@@ -34,8 +43,7 @@ def run(
     application = QApplication.instance() or QApplication(["mlpviz"])
     application.setOrganizationName("mlpviz")
     application.setApplicationName("mlpviz")
-    window = MainWindow(document or first_document(), path)
-    window.show()
+    window = opened_window(document or first_document(), path)
     window.session.noticed.emit(" ".join(notes), False)
 
     def begin() -> None:

@@ -83,4 +83,4 @@ class Exporting:
         self._session.pause()
         if path := prompts.file_to_write(self._window, "Export", f"{filing.stem}-{what}", kinds):
             with filing.reported():
-                filing.write(path, content(path.suffix.lower()), [filing.path, filing.source])
+                filing.write(path, [content(path.suffix.lower())], [filing.path, filing.source])

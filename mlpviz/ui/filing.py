@@ -143,10 +143,10 @@ class Filing(QObject):
         path = prompts.file_to_write(self._window, "Save As", self.stem + SUFFIX, {SUFFIX: "Network"})
         return path is not None and self._save_to(path)
 
-    def write(self, path: Path, content: bytes, spared: Sequence[Path | None]) -> None:
+    def write(self, path: Path, content: Sequence[bytes], spared: Sequence[Path | None]) -> None:
         for original in spared:
             refuse_overwriting(original, path)
-        write_atomically(path, content)
+        write_atomically(path, *content)
         self._session.noticed.emit(f"Saved {path}", False)
 
     def _save_to(self, path: Path) -> bool:

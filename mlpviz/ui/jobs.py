@@ -32,13 +32,13 @@ class JobRunner(QObject):
     failed = Signal(str)  # the message of an InputError
     busy_changed = Signal(bool)  # only for jobs that outlast their first slice
 
-    def __init__(self, parent: QObject | None = None, *, eager: bool = True) -> None:
-        """An eager runner gives a job a long first slice, so that its result is in the next paint."""
+    def __init__(self, parent: QObject | None = None, *, gentle: bool = False) -> None:
+        """A gentle runner, for work that nobody waits for, takes about a tenth of the time."""
         super().__init__(parent)
-        self._first_slice = _FIRST_SLICE if eager else 0.0
+        self._first_slice, self._slice = (0.004, 0.004) if gentle else (_FIRST_SLICE, SLICE)
         self._work: tuple[Job[Any], Callable[[Any], object]] | None = None
-        self._timer = QTimer(self)
-        self._timer.timeout.connect(self._continue)
+        self._timer = QTimer(self, interval=30 if gentle else 0)
+        self._timer.timeout.connect(lambda: self._continue(self._slice))
 
     @property
     def busy(self) -> bool:
@@ -49,7 +49,7 @@ class JobRunner(QObject):
         self._work = (job, done)
         self._continue(self._first_slice)
         if self.busy and not self._timer.isActive():
-            self._timer.start(0)
+            self._timer.start()
             self.busy_changed.emit(True)
 
     def cancel(self) -> None:
@@ -58,7 +58,7 @@ class JobRunner(QObject):
             self._timer.stop()
             self.busy_changed.emit(False)
 
-    def _continue(self, seconds: float = SLICE) -> None:
+    def _continue(self, seconds: float) -> None:
         if self._work is None:
             return
         job, done = self._work

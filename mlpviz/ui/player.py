@@ -35,7 +35,7 @@ DEFAULT_SPEED = SPEEDS.index(Speed(60))
 _FRAME = 1 / 30  # seconds
 _FRAMES_PER_SCORE = 4
 # Flat out, training gets at least this many times as long as the last drawing took.
-_TRAINING_SHARE = 1.6
+_TRAINING_SHARE = 1.7
 
 
 class Player(QObject):
@@ -133,7 +133,7 @@ class Player(QObject):
             self._training, self._owed = self.bench.train(epochs, self._stop_at), self._owed % 1
         if self._score_due:
             self._score()
-        elif now - self._last_frame >= self._frame_gap:
+        elif now - self._last_frame >= (self._frame_gap if self._training else _FRAME):
             self._draw()
         elif self._training and (result := pump(self._training, SLICE)):
             self._training = None

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 RECOVER, FORGET, LATER = "&Recover", "&Discard", "&Later"
 _INTERVAL = 2.0  # seconds
-_REST = 10  # a large document is left alone for this many times as long as it took to save
+_REST = 2  # a large document is left alone for this many times as long as it took to encode
 
 
 def data_folder() -> Path:
@@ -37,7 +37,7 @@ class Recovery(QObject):
         self._autosave: Autosave | None = None
         self._kept: object = None
         self._not_before = 0.0
-        self._runner = JobRunner(self, eager=False)
+        self._runner = JobRunner(self, gentle=True)
         # One worker: the disk never holds up the window, and a clearing never overtakes a write.
         self._disk = ThreadPoolExecutor(max_workers=1)
         self._timer = QTimer(self, interval=round(1000 * _INTERVAL))
@@ -54,7 +54,7 @@ class Recovery(QObject):
             self._kept = work_in(document)
             label = (self._filing.path, self._filing.title)
 
-            def encoded(content: bytes) -> None:
+            def encoded(content: list[bytes]) -> None:
                 self._not_before = perf_counter() + _REST * (perf_counter() - began)
                 self._disk.submit(self._write, self._store(), content, *label)
 
@@ -97,7 +97,7 @@ class Recovery(QObject):
         if self._filing.offer(document):
             self._filing.adopt(orphan.original, saved=False)
             # The old copy goes only once this window has one of its own.
-            self._disk.submit(self._store().write, encode(document), orphan.original, orphan.title).result()
+            self._disk.submit(self._store().write, [encode(document)], orphan.original, orphan.title).result()
             orphan.discard()
 
     def _store(self) -> "Autosave":
@@ -106,7 +106,7 @@ class Recovery(QObject):
         self._autosave = self._autosave or Autosave(self._folder)
         return self._autosave
 
-    def _write(self, autosave: "Autosave", content: bytes, original: Path | None, title: str) -> None:
+    def _write(self, autosave: "Autosave", content: list[bytes], original: Path | None, title: str) -> None:
         try:
             autosave.write(content, original, title)
         except InputError as error:

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from mlpviz.draw.fonts import Face
@@ -41,6 +41,7 @@ class Edges:
         self.pictures: dict[int, QRectF] = {}
         for start, end in pairwise(columns):
             self._add_layer(start, end)
+        self._prominent = [edge.line for edge in self.edges if edge.lit or not focus.fades]
         self._smooth = len(self.edges) <= (_MOST_SMOOTH // 3 if live else _MOST_SMOOTH)
         self._thickest = look.scale * float(np.interp(len(self.edges), (12, 60, 200, 600), (7, 4, 2.2, 1)))
 
@@ -50,16 +51,12 @@ class Edges:
             return None
         return QLineF(start.port(weight.source, +1), end.port(weight.target, -1))
 
-    def covered_by(self, centre: QPointF, extent: QSizeF) -> int:
+    def covered_by(self, rect: QRectF) -> int:
         """How many of the edges that stand out run through a rectangle, if they are few enough to matter."""
-        lines = [edge.line for edge in self.edges if edge.lit or not self._focus.fades]
+        lines = self._prominent
         if len(lines) > _MOST_AVOIDED:
             return 0
-        falling, rising = (
-            QPointF(extent.width(), extent.height()) / 2,
-            QPointF(extent.width(), -extent.height()) / 2,
-        )
-        diagonals = [QLineF(centre - half, centre + half) for half in (falling, rising)]
+        diagonals = (QLineF(rect.topLeft(), rect.bottomRight()), QLineF(rect.bottomLeft(), rect.topRight()))
         meets = QLineF.IntersectionType.BoundedIntersection
         return sum(any(line.intersects(diagonal)[0] == meets for diagonal in diagonals) for line in lines)
 

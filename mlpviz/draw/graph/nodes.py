@@ -2,8 +2,8 @@
 
 import math
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath
 
 from mlpviz.draw.fonts import Face
 from mlpviz.draw.graph.focus import Focus
@@ -33,9 +33,9 @@ class Nodes:
             node, rect = Node(column.layer, unit), column.rect(unit)
             ringed = node in self._ringed
             thin = min(1.6 * scale, column.radius / 6)
-            painter.setPen(QPen(self._ring, 2.4 * thin) if ringed else QPen(QColor(theme.text), thin))
-            painter.setBrush(QColor(theme.text) if column.shape is Shape.INPUT else self._fill(node))
-            painter.drawRoundedRect(rect, column.radius, column.radius)
+            fill = QColor(theme.text) if column.shape is Shape.INPUT else self._fill(node)
+            outline, width = (self._ring, 2.4 * thin) if ringed else (QColor(theme.text), thin)
+            _outlined(painter, rect, column.radius, fill, outline, width)
             if column.shape is Shape.INPUT:
                 continue
             if node in self._look.node_maps:
@@ -104,11 +104,20 @@ class Nodes:
     def _paint_bias(self, painter: QPainter, bias: Weight, rect: QRectF) -> None:
         """A square in the bias's colour that carries its sign."""
         card, value = QColor(self._look.theme.card), self._colouring.value(bias)
-        painter.setPen(QPen(card, rect.width() / 10))
-        painter.setBrush(self._colouring.colour(bias))
-        painter.drawRoundedRect(rect, rect.width() / 6, rect.width() / 6)
-        if value and not math.isnan(value) and rect.width() >= 9:
-            arm, centre = rect.width() * 0.24, rect.center()
-            painter.setPen(QPen(card, rect.width() / 8))
-            for reach in (QPointF(arm, 0), QPointF(0, arm))[: 2 if value > 0 else 1]:
-                painter.drawLine(QLineF(centre - reach, centre + reach))
+        side, centre = rect.width(), rect.center()
+        _outlined(painter, rect, side / 6, self._colouring.colour(bias), card, side / 10)
+        if value and not math.isnan(value) and side >= 9:
+            for half in (QPointF(side * 0.3, side / 16), QPointF(side / 16, side * 0.3))[
+                : 2 if value > 0 else 1
+            ]:
+                painter.fillRect(QRectF(centre - half, centre + half), card)
+
+
+def _outlined(
+    painter: QPainter, rect: QRectF, radius: float, fill: QColor, outline: QColor, width: float
+) -> None:
+    """Two fills, which cost much less than a smooth stroke."""
+    painter.setPen(Qt.PenStyle.NoPen)
+    for colour, grown in ((outline, width / 2), (fill, -width / 2)):
+        painter.setBrush(colour)
+        painter.drawRoundedRect(rect.adjusted(-grown, -grown, grown, grown), radius + grown, radius + grown)

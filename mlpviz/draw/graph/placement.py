@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF
+from PySide6.QtGui import QRegion
 
 from mlpviz.draw.graph.edges import Edges
 from mlpviz.draw.graph.geometry import Column
@@ -26,13 +27,9 @@ class Placement:
     def __init__(
         self, bounds: QRectF, taken: list[QRectF], columns: list[Column], edges: Edges, scale: float
     ) -> None:
-        self._bounds, self._taken, self._columns, self._edges, self._scale = (
-            bounds,
-            taken,
-            columns,
-            edges,
-            scale,
-        )
+        self._bounds, self._columns, self._edges, self._scale = bounds, columns, edges, scale
+        self._taken = QRegion()
+        self._take(taken)
         self.placed: list[PlacedTag] = []
 
     def add(self, groups: Iterable[Group]) -> None:
@@ -50,7 +47,11 @@ class Placement:
             if group.vital and tags and not best:
                 best = self._attempt(tags, 0, round(_SIZES[1] * self._scale), partly=True, covering=True)
             self.placed += best
-            self._taken += [one.rect for one in best]
+            self._take(one.rect for one in best)
+
+    def _take(self, rects: Iterable[QRectF]) -> None:
+        for rect in rects:
+            self._taken += rect.toAlignedRect()
 
     def _attempt(
         self, tags: list[Tag], form: int, size: int, partly: bool, covering: bool = False
@@ -59,37 +60,37 @@ class Placement:
         for tag in tags:
             box = typeset(tag.forms[form])
             extent = QSizeF((box.width + 0.6) * size, (box.height + 0.22) * size)
-            for centre in self._centres(tag, extent):
-                rect = QRectF(centre - QPointF(extent.width() / 2, extent.height() / 2), extent)
-                if self._bounds.contains(rect) and (covering or self._is_free(rect, placed)):
-                    placed.append(PlacedTag(tag, rect, place(box, size, centre)))
-                    break
-            else:
-                if not partly:
-                    return []
+            half = QPointF(extent.width() / 2, extent.height() / 2)
+            centres, equal = self._centres(tag, extent)
+            rects = ((rank, QRectF(centre - half, extent)) for rank, centre in enumerate(centres))
+            free = [
+                (rank, r)
+                for rank, r in rects
+                if self._bounds.contains(r) and (covering or self._is_free(r, placed))
+            ]
+            if free:
+                best = [rect for rank, rect in free if rank < equal] or [free[0][1]]
+                rect = min(best, key=self._edges.covered_by) if len(best) > 1 else best[0]
+                placed.append(PlacedTag(tag, rect, place(box, size, rect.center())))
+            elif not partly:
+                return []
         return placed
 
     def _is_free(self, rect: QRectF, placed: list[PlacedTag]) -> bool:
-        padded = rect.adjusted(-1, -1, 1, 1)
-        return not any(padded.intersects(other) for other in (*self._taken, *(one.rect for one in placed)))
+        padded = rect.toAlignedRect()
+        return not self._taken.intersects(padded) and not any(
+            rect.adjusted(-1, -1, 1, 1).intersects(one.rect) for one in placed
+        )
 
-    def _centres(self, tag: Tag, extent: QSizeF) -> list[QPointF]:
-        """The places for a tag. Among the best ones, those that hide fewer edges come first."""
+    def _centres(self, tag: Tag, extent: QSizeF) -> tuple[list[QPointF], int]:
+        """The places for a tag, best first, and among how many of them the fewest hidden edges decide."""
         part = tag.part
         if isinstance(part, Node) or part.source == BIAS:
             node = part if isinstance(part, Node) else part.end
-            column = self._columns[node.layer + 1]
-            if node.unit not in column.ys:
-                return []
-            spots, best = (
-                list(self._around(column, node.unit, extent, is_bias=node is not part)),
-                2 * (node is part),
-            )
-        elif line := self._edges.line(part):
-            spots, best = [line.pointAt(share) for share in _ALONG], len(_ALONG)
-        else:
-            return []
-        return sorted(spots[:best], key=lambda spot: self._edges.covered_by(spot, extent)) + spots[best:]
+            column, is_bias = self._columns[node.layer + 1], node is not part
+            return list(self._around(column, node.unit, extent, is_bias=is_bias)), 0 if is_bias else 2
+        line = self._edges.line(part)
+        return [line.pointAt(share) for share in _ALONG] if line else [], len(_ALONG)
 
     def _around(self, column: Column, unit: int, extent: QSizeF, *, is_bias: bool) -> Iterator[QPointF]:
         rect, gap = column.rect(unit), 4 * self._scale

@@ -53,7 +53,11 @@ class Tagger:
         lit = [edge.weight for edge in edges if edge.lit]
         biases = [bias for bias in self._biases() if self._focus.lit[bias.layer][bias.cell]]
         if selection is not None:
-            chosen = [selection] if isinstance(selection, Weight) else []
+            chosen = (
+                [selection]
+                if isinstance(selection, Weight) and selection.target in self._columns[selection.layer].ys
+                else []
+            )
             yield Group([self._weight_tag(weight, Kind.FORWARD) for weight in chosen], in_hand=True)
             others = [weight for weight in lit + biases if weight != selection][:_MOST_LABELS]
             yield Group([self._weight_tag(weight, Kind.FORWARD) for weight in others])
@@ -73,6 +77,8 @@ class Tagger:
             yield Group(self._badges(step.layer, Kind.D_NET, in_hand), in_hand=True)
         if len(lit) <= _MOST_LABELS:
             lit.sort(key=lambda weight: -abs(self._colouring.value(weight)))
+            if len(in_hand) == 1:  # a node with many edges keeps the labels of the largest
+                del lit[max(int(room / (2 * _ROOM_FOR_A_LABEL)), 4) :]
             yield Group([self._weight_tag(weight, step.kind) for weight in lit], in_hand=len(in_hand) == 1)
             yield Group([self._weight_tag(bias, step.kind) for bias in biases])
         if (

@@ -26,7 +26,7 @@ def load(path: Path) -> Document:
 
 
 def save(document: Document, path: Path) -> None:
-    write_atomically(path, encode(document))
+    write_atomically(path, *finish(encoding(document)))
 
 
 def decode(raw: bytes, name: str) -> Document:
@@ -38,4 +38,4 @@ def decode(raw: bytes, name: str) -> Document:
 
 
 def encode(document: Document) -> bytes:
-    return finish(encoding(document))
+    return b"".join(finish(encoding(document)))

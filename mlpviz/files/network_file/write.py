@@ -1,6 +1,5 @@
 """A document as the keys of its file. Whatever has its default value is left out."""
 
-import io
 from dataclasses import asdict
 from typing import Any, TypeAlias
 
@@ -29,8 +28,8 @@ _MOST_NUMBERS = 20_000
 _MOST_EDITED_NUMBERS = 8_000_000
 
 
-def encoding(document: Document) -> Job[bytes]:
-    """The file's content. It yields every few milliseconds, however large the data."""
+def encoding(document: Document) -> Job[list[bytes]]:
+    """The file's content, in pieces: joining those of a large table would hold up the window."""
     state = document.state
     keys = {
         "format": schema.FORMAT,
@@ -49,16 +48,16 @@ def encoding(document: Document) -> Job[bytes]:
         or None,
         "history": (yield from _history(document)) if _has_history(document) else None,
     }
-    content = io.BytesIO()
+    content = []
     for piece in pieces(keys):
-        content.write(piece)
+        content.append(piece)
         yield
-    content.write(b"\n")
+    content.append(b"\n")
     try:
-        check_length(content.tell())
+        check_length(sum(map(len, content)))
     except InputError as error:
         raise InputError(f"The file could not be opened again. {error}") from None
-    return content.getvalue()
+    return content
 
 
 def _about(about: About) -> Keys:
