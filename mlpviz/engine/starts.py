@@ -1,11 +1,12 @@
 """Many seeds trained at once, as a stack of networks."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 import numpy as np
 
-from mlpviz.engine.base import Array, InputError, Job, quietly
+from mlpviz.engine.base import Array, InputError, Job, Mask, quietly
 from mlpviz.engine.descent import ERROR, Descent
 from mlpviz.engine.limits import MAX_SEED, MAX_STARTS
 from mlpviz.engine.score import score
@@ -57,9 +58,10 @@ class Starts:
         state, errors = self.state, self.errors[first : first + len(seeds)]
         descent = Descent(state, seeds)
         descent.weights[:] = [state.network.redrawn(seed, state.settings.init).parameters for seed in seeds]
-        final = descent.weights.copy()
-        ended, reached = np.zeros(len(seeds), dtype=int), np.zeros(len(seeds), dtype=bool)
-        running = np.ones(len(seeds), dtype=bool)
+        final, ended = descent.weights.copy(), np.full(len(seeds), self.epochs)
+        running, reached = np.ones(len(seeds), dtype=bool), np.zeros(len(seeds), dtype=bool)
+        where: Mask | bool = True  # as long as all are running, no mask slows the copying
+        stop_at = -1.0 if self.stop_at is None else self.stop_at
 
         for epoch in range(self.epochs + 1):
             if epoch and state.is_whole_set:
@@ -67,14 +69,16 @@ class Starts:
             elif epoch:
                 yield from descent.batches(epoch - 1, 0, state.count)
             error = np.asarray((yield from descent.measure(backward=state.is_whole_set))[ERROR])
-            running &= np.isfinite(error + descent.weights.sum(axis=1))
-            np.copyto(final, descent.weights, where=running[:, None])
-            ended[running] = epoch
-            errors[running, -(-epoch // self._stride)] = error[running]
-            if self.stop_at is not None:
-                reached |= running & (error <= self.stop_at)
-                running &= ~reached
-            if not running.any():
+            if not math.isfinite(error.sum() + descent.weights.sum()):
+                diverged = running & ~np.isfinite(error + descent.weights.sum(axis=1))
+                ended[diverged] = max(epoch - 1, 0)
+                where = running = running & ~diverged
+            np.copyto(final.T, descent.weights.T, where=where)
+            np.copyto(errors[:, -(-epoch // self._stride)], error, where=where)
+            if (arrived := running & (error <= stop_at)).any():
+                ended[arrived], reached[arrived] = epoch, True
+                where = running = running & ~arrived
+            if where is not True and not running.any():
                 break
             self.progress = (first + len(seeds) * epoch / max(self.epochs, 1)) / len(self.seeds)
             yield

@@ -45,7 +45,7 @@ def sentence(writer: Writer) -> str:
 def _ready(writer: Writer) -> str:
     scene = writer.scene
     if scene.live:
-        return "Training repeats this update. Pause to step through it."
+        return "Training. Pause to step through the next update."
     if scene.row is None:
         return "Your own input is at the inputs. It has no target, so it only goes forward."
     pattern = f"Pattern {scene.row + 1:,}"

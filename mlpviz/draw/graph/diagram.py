@@ -1,12 +1,14 @@
 """One scene laid out in a rectangle. The window and every export paint it the same way."""
 
+import math
+
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from mlpviz.draw.fonts import Face
 from mlpviz.draw.graph.edges import Edges
 from mlpviz.draw.graph.focus import focus_of
-from mlpviz.draw.graph.geometry import VALUE_TEXT, columns
+from mlpviz.draw.graph.geometry import VALUE_TEXT, Shape, columns
 from mlpviz.draw.graph.legend import LEGEND_HEIGHT, paint_legend
 from mlpviz.draw.graph.look import Colouring, Look
 from mlpviz.draw.graph.margins import input_labels, margin_widths, target_labels
@@ -33,6 +35,10 @@ class Diagram:
         value_width = text_width("0." + "0" * max(look.digits, 3), Face.STRONG) * VALUE_TEXT * scale
         area = rect.adjusted(left, 3 * scale, -right, -3 * scale)
         self.columns = columns(scene.network.sizes, area, scale, value_width, focus.wanted)
+        if look.node_maps and any(column.shape is Shape.CAPSULE for column in self.columns):
+            self.columns = columns(
+                scene.network.sizes, area, scale, math.inf, focus.wanted
+            )  # a map needs a round node
         self.edges = Edges(self.columns, self.colouring, focus, look, scene.live)
         self._nodes = Nodes(scene, look, focus, self.colouring)
         self.labels = input_labels(scene, look, self.columns[0], left)

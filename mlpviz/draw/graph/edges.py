@@ -18,7 +18,7 @@ from mlpviz.draw.theme import SHADES, mix, shade_of
 from mlpviz.draw.typeset import text_box
 from mlpviz.engine.network import Weight
 
-_MOST_SMOOTH = 200  # edges; a third of that while training, when every frame counts
+_MOST_SMOOTH = 200  # edges; half of that while training, when every frame counts
 _MOST_LINES = 2500
 _MOST_ARROWS = 40
 _MOST_AVOIDED = 14
@@ -42,7 +42,7 @@ class Edges:
         for start, end in pairwise(columns):
             self._add_layer(start, end)
         self._prominent = [edge.line for edge in self.edges if edge.lit or not focus.fades]
-        self._smooth = len(self.edges) <= (_MOST_SMOOTH // 3 if live else _MOST_SMOOTH)
+        self._smooth = len(self.edges) <= (_MOST_SMOOTH // 2 if live else _MOST_SMOOTH)
         self._thickest = look.scale * float(np.interp(len(self.edges), (12, 60, 200, 600), (7, 4, 2.2, 1)))
 
     def line(self, weight: Weight) -> QLineF | None:

@@ -48,10 +48,10 @@ class Column:
         return QPointF(self.x + side * (self.half_width - self.radius), self.ys[unit])
 
     def bias_rect(self, unit: int, scale: float) -> QRectF:
-        side = min(15 * scale, max(self.radius * 1.1, 6))
+        side = min(15 * scale, max(self.radius * (1.1 if self.shape is Shape.CAPSULE else 0.75), 6))
         if self.shape is Shape.CAPSULE:
             centre = self.port(unit, -1) + QPointF(1, 0)
-        elif self.radius < 16 * scale:
+        elif self.radius < 21 * scale:
             centre = QPointF(self.x - self.radius - side * 0.3, self.ys[unit])
         else:
             centre = QPointF(self.x - self.radius * 0.74, self.ys[unit] - self.radius * 0.8)

@@ -40,7 +40,8 @@ class Nodes:
                 continue
             if node in self._look.node_maps:
                 self._paint_map(painter, node, rect, column.radius)
-            self._paint_text(painter, node, column)
+            if node not in self._look.node_maps or column.shape is Shape.CIRCLE:
+                self._paint_text(painter, node, column)
             if self._scene.network.has_bias[node.layer]:
                 self._paint_bias(painter, Weight(node.layer, BIAS, unit), column.bias_rect(unit, scale))
         painter.setPen(Qt.PenStyle.NoPen)
@@ -87,7 +88,7 @@ class Nodes:
                 size, below = max(VALUE_TEXT * scale, radius * 0.42), centre + QPointF(0, radius * 0.28)
                 texts.append(place(value, size, below, room=radius * 1.76))
         else:
-            texts = [place(name, radius * 1.1, centre, room=radius * 1.7)]
+            texts = [place(name, radius * min(1.1, 1.25 / name.height), centre, room=radius * 1.5)]
         for text in texts:
             if text.size >= (_SMALLEST_TEXT if column.shape is Shape.DOT else 1):
                 text.paint(painter, self._inks)
