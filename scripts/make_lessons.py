@@ -93,10 +93,11 @@ def worked_examples():
     notes = (
         "E sits on a plateau until about epoch 200, then falls under 0.02 after 288 updates. The handbook's "
         "sum of squares is 2E (1.0507 at the start), and its δ is −∂E/∂net. Reset and set the momentum to 0: "
-        "the same start takes six times as long. Then try a rate of 20."
+        "the same start takes six times as long. With momentum and a rate of 20, it gets stuck."
     )
     credit = "Numbers from McClelland and Rumelhart, Explorations in Parallel Distributed Processing."
-    yield "pdp-xor", state, About("", notes, credit, view="output")
+    variations = (cure("Momentum 0", rate=0.5, momentum=0.0), cure("Rate 20", rate=20.0, momentum=0.9))
+    yield "pdp-xor", state, About("", notes, credit, variations, "output")
 
 
 def classics():
@@ -233,7 +234,8 @@ def failures():
     notes = (
         "Fifteen noisy points of a sine train a network of 97 weights, and fifteen more are held out. "
         "Both errors fall at first. Then the curves part: the fit bends to pass through the noise, "
-        "and the held-out error more than doubles. Weight decay keeps the fit smooth."
+        "and the held-out error more than doubles. The log axis (L) shows it best. "
+        "Weight decay keeps the fit smooth."
     )
     yield "overfitting", state, About("", notes, "", (cure("Add weight decay", decay_rate=0.05),), "output")
 

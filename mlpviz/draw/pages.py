@@ -19,7 +19,10 @@ _WRAP = Qt.TextFlag.TextWordWrap
 
 
 def worksheet_pdf(document: Document, *, row: int | None, blank: bool, digits: int, matrices: bool) -> bytes:
-    sheet = worksheet(document, row=row, blank=blank, digits=digits, matrices=matrices)
+    return as_pdf(worksheet(document, row=row, blank=blank, digits=digits, matrices=matrices))
+
+
+def as_pdf(sheet: Worksheet) -> bytes:
     buffer = open_buffer()
     writer = pdf_writer(buffer, QPageSize(QPageSize.PageSizeId.A4))
     writer.setTitle(sheet.title)

@@ -8,7 +8,6 @@ from PySide6.QtSvg import QSvgGenerator
 
 from mlpviz.draw.fonts import SANS, SERIF, load_fonts
 
-PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
 DOTS_PER_INCH = 96
 
 Paint = Callable[[QPainter], object]

@@ -106,18 +106,3 @@ def _cross_entropy_slope(y: Array, d: Array, activation: str) -> Array:
     tiny = np.finfo(float).tiny
     slope: Array = -d / np.maximum(y, tiny)
     return slope if activation == "softmax" else slope + (1 - d) / np.maximum(1 - y, tiny)
-
-
-@np.errstate(all="ignore")
-def shares(network: Network, x: Array, d: Array, loss: str, weight: Weight) -> Array:
-    """One weight's ∂E_l/∂w for each of many patterns, given as rows."""
-    nets, outs = network.forward(x)
-    dE_dnet = outs[-1] - d.T
-    if loss == SQUARED:
-        dE_dnet = dE_dnet * network.function(-1).derivative(nets[-1])
-    for layer in range(network.depth - 2, weight.layer - 1, -1):
-        dE_dnet = (network.matrices[layer + 1][1:] @ dE_dnet) * network.function(layer).derivative(
-            nets[layer]
-        )
-    carried = 1.0 if weight.source == BIAS else [x.T, *outs][weight.layer][weight.source]
-    return np.asarray(dE_dnet[weight.target] * carried)

@@ -60,7 +60,7 @@ def _spirals(count: int, rng: np.random.Generator) -> _Points:
 
 def _sine(count: int, rng: np.random.Generator) -> _Points:
     x = np.linspace(-np.pi, np.pi, count)
-    return x[:, None], np.sin(x)
+    return x[:, None], np.sin(x).round(12) + 0.0  # or sin π would show as 1.2 × 10⁻¹⁶
 
 
 class Generator(NamedTuple):

@@ -3,32 +3,31 @@
 import numpy as np
 
 from mlpviz.engine.base import Array
-from mlpviz.engine.batch import BatchPass
+from mlpviz.engine.passes import passes
 from mlpviz.engine.slices import sample
 from mlpviz.engine.state import State
 
 
 @np.errstate(all="ignore")
 def gradient_sizes(state: State) -> tuple[Array, int]:
-    """Each layer's root mean square of ∂E/∂w and ∂E/∂b, and the number of patterns that E is summed over.
+    """Each layer's root mean square of single patterns' ∂E/∂w and ∂E/∂b, and the number of patterns.
 
-    That is the training set or, if it would take more than a few milliseconds, a sample of it.
+    Their sum would not do: on a plateau the patterns cancel, which hides how the layers differ.
     """
     network, data = state.network, state.data
-    rows = data.train_rows[sample(state.count, network.rows_per_slice)]
-    gradient, one_and_x = np.zeros_like(network.parameters), data.one_and_x[rows].T
-    batch = BatchPass(network, state.settings.loss, network.parameters, gradient, len(rows))
-    batch.forward(one_and_x, data.d[rows].T)
-    batch.backward(one_and_x)
-    layers = zip(network.split(gradient), network.has_bias, strict=True)
-    return np.array([_root_mean_square(part if has_bias else part[1:]) for part, has_bias in layers]), len(
-        rows
-    )
+    rows = data.train_rows[sample(state.count, network.rows_per_slice // 2)]
+    sizes = []
+    for layer, has_bias in zip(
+        passes(network, data.x[rows], data.d[rows], state.settings.loss), network.has_bias, strict=True
+    ):
+        carried = np.vstack([np.ones((int(has_bias), len(rows))), layer.below])
+        # One pattern's derivatives are an outer product, so their size is the product of its factors' sizes.
+        sizes.append(float(_root_mean_square(_root_mean_square(carried) * _root_mean_square(layer.dE_dnet))))
+    return np.array(sizes), len(rows)
 
 
-def _root_mean_square(values: Array) -> float:
-    """Scaled first, because the squares of vanishing or exploding values leave the range of a float."""
-    largest = float(np.abs(values).max())
-    if largest == 0 or not np.isfinite(largest):
-        return 0.0 if largest == 0 else np.inf
-    return largest * float(np.sqrt(np.square(values / largest).mean()))
+def _root_mean_square(values: Array) -> Array:
+    """Along the first axis. Scaled first, or the squares of vanishing values would leave a float's range."""
+    largest = np.abs(values).max(axis=0)
+    scaled = largest * np.sqrt(np.square(values / largest).mean(axis=0))
+    return np.where(largest == 0, 0.0, np.nan_to_num(scaled, nan=np.inf, posinf=np.inf))

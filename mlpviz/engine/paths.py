@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mlpviz.engine.backprop import Trace, shares
+from mlpviz.engine.backprop import Trace
 from mlpviz.engine.base import Array, Job
-from mlpviz.engine.network import Network, Node, Weight
+from mlpviz.engine.network import BIAS, Network, Node, Weight
+from mlpviz.engine.passes import passes
 from mlpviz.engine.state import State
 
 
@@ -60,6 +61,9 @@ def batch_shares(state: State, weight: Weight) -> Job[Array]:
     rows, size, data = state.batch_rows, state.network.rows_per_slice, state.data
     pieces = []
     for part in np.split(rows, range(size, len(rows), size)):
-        pieces.append(shares(state.network, data.x[part], data.d[part], state.settings.loss, weight))
+        layer = passes(state.network, data.x[part], data.d[part], state.settings.loss)[weight.layer]
+        with np.errstate(all="ignore"):
+            carried = 1.0 if weight.source == BIAS else layer.below[weight.source]
+            pieces.append(layer.dE_dnet[weight.target] * carried)
         yield
     return np.concatenate(pieces)

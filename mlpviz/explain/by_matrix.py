@@ -111,6 +111,10 @@ class MatrixWriter(UpdateWriter):
             return ()
         w, t = self.symbols.weight(layer, None, None), Letter("t")
         change = added(self.change_rules(w, inline=False))
+        if self.network.has_bias[layer] and not self.settings.learn_biases:
+            change = row(change, muted("   with row 0 frozen"))
+        elif self.network.has_bias[layer] and self.settings.decay_rate:
+            change = row(change, muted("   with no decay in row 0"))
         changes = self._like_weights(layer, update.after.change, None, results=True)
         new = self._like_weights(layer, update.after.network.parameters, None, results=True)
         return (

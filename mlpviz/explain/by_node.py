@@ -99,10 +99,15 @@ class NodeWriter(Writer):
         y, d = Mark(s.out(self.last, "k"), Tint.FORWARD), s.target("k")
         write: Callable[[Formula, Formula, Formula], Formula] = self._loss_term
         lead, scale = (HALF, 2) if loss == SQUARED else (Roman("−"), -1)
-        terms = self.total(
-            scale * self.trace.loss_terms,
-            lambda k: write(self.value(Node(self.last, k)), self.term(self.trace.d[k]), TIMES),
-        )
+        values = scale * self.trace.loss_terms
+
+        def term(k: int) -> Formula:
+            # Once y has been rounded to 0 or 1 for show, its logarithm could not be taken by hand.
+            if loss != SQUARED and not 0 < self.trace.y[k] < 1 - 10.0 ** (1 - self.style.digits):
+                return self.term(values[k], None, Node(self.last, k))
+            return write(self.value(Node(self.last, k)), self.term(self.trace.d[k]), TIMES)
+
+        terms = self.total(values, term)
         several = len(self.trace.d) > 1
         numbers = row(lead, Roman("["), *terms.items, Roman("]")) if several else row(lead, _THIN, terms)
         rule = row(lead, _THIN, Sum(Letter("k")), write(y, d, _THIN))

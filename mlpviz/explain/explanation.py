@@ -9,11 +9,9 @@ from mlpviz.engine.network import INPUT, Node
 from mlpviz.explain.by_matrix import MatrixWriter
 from mlpviz.explain.by_node import Body, NodeWriter
 from mlpviz.explain.formula import (
-    MINUS,
     Equation,
     Explanation,
     Formula,
-    Fraction,
     Letter,
     Mark,
     Roman,
@@ -22,12 +20,12 @@ from mlpviz.explain.formula import (
     Tint,
     bracketed,
     joined,
-    muted,
     row,
 )
 from mlpviz.explain.scene import Scene
 from mlpviz.explain.sentences import sentence
 from mlpviz.explain.steps import Kind
+from mlpviz.explain.transfer import SCALING
 from mlpviz.explain.updates import DELTA, UpdateWriter, added
 from mlpviz.explain.writer import Style
 
@@ -72,7 +70,7 @@ def _ready(writer: UpdateWriter) -> tuple[Equation, ...]:
 
     most, data = writer.style.terms + 2, scene.state.data
     x = [Mark(writer.number(v), Tint.FORWARD, Node(INPUT, i)) for i, v in enumerate(scene.trace.x[:most])]
-    scaled = Fraction(row(muted("value"), MINUS, muted("mean")), muted("deviation")) if data.scaling else None
+    scaled = SCALING if data.scaling else None
     equations = [Equation(s.out(INPUT, None), scaled, None, vector(x, data.input_count))]
     if scene.row is not None:
         d = [writer.number(value) for value in scene.trace.d[:most]]

@@ -41,7 +41,7 @@ from mlpviz.explain.formula import (
 from mlpviz.explain.markup import to_text
 from mlpviz.explain.numbers import MOST_DIGITS
 from mlpviz.explain.scene import Scene
-from mlpviz.explain.transfer import ONE, call
+from mlpviz.explain.transfer import ONE, SCALING, call, standardised
 from mlpviz.explain.updates import DELTA, UpdateWriter, added
 from mlpviz.explain.writer import Style
 
@@ -103,10 +103,17 @@ class WeightInspector(NodeWriter, UpdateWriter):
         )
         if self.chosen.layer == self.last:
             text = "An output weight reaches the error by one path."
+        elif count == 1:
+            text = "With one output, this hidden weight reaches the error by one path."
         else:
-            text = f"A hidden weight reaches every output: its derivative is a sum over {count:,} "
-            text += "path." if count == 1 else "paths."
-        return Explanation(text, (), Grid((*lines, total), "lrl"))
+            text = f"A hidden weight reaches every output: its derivative is a sum over {count:,} paths."
+        rule = (
+            "(y − d)"
+            + " × f′" * (self.settings.loss == SQUARED)
+            + " × w × f′" * (self.last - self.chosen.layer)
+        )
+        key = (NOTHING, muted(f"{rule} × the value carried"), NOTHING)
+        return Explanation(text, (), Grid((key, *lines, total), "lrl"))
 
     def change(self) -> Explanation:
         update, at = self.scene.update, self.network.position(self.chosen)
@@ -117,17 +124,23 @@ class WeightInspector(NodeWriter, UpdateWriter):
                 "The next update would make the numbers overflow." if update else "Pause to see it."
             )
         parts = [("gradient part", update.gradient_part)]
-        parts += [("decay", update.decay_part)] * bool(self.settings.decay_rate)
+        decays = bool(self.settings.decay_rate) and self.chosen.source != BIAS
+        parts += [("decay", update.decay_part)] * decays
         parts += [("momentum", update.momentum_part)] * bool(self.settings.momentum)
         name = row(DELTA, self.name, bracketed(Letter("t")))
         numbers = added(self.change_numbers(update, self.chosen))
+        rule = added(self.change_rules(self.name, decays=decays))
+        result = self.result(update.after.change[at], None, self.chosen)
+        equations = [Equation(name, rule, numbers, result)]
         if len(parts) > 1:
             values = joined(PLUS, (Under(self.term(values[at]), muted(caption)) for caption, values in parts))
-            numbers = row(numbers, EQUALS, values)
-        rule = added(self.change_rules(self.name, inline=False))
-        equation = Equation(name, rule, numbers, self.result(update.after.change[at], None, self.chosen))
+            equations = [
+                Equation(name, rule),
+                Equation(NOTHING, None, numbers),
+                Equation(NOTHING, None, values, result),
+            ]
         kinds = " and ".join(caption.removesuffix(" part") for caption, _ in parts)
-        return Explanation(f"The next change of {to_text(self.name)} comes from {kinds}.", (equation,))
+        return Explanation(f"The next change of {to_text(self.name)} comes from {kinds}.", tuple(equations))
 
     def shares(self, shares: Array | None) -> Explanation:
         """`shares` holds the derivative for each pattern of the next batch."""
@@ -226,8 +239,8 @@ def _input(writer: NodeWriter, node: Node) -> Explanation:
         text = "An input computes nothing: it hands its value to the next layer."
         return Explanation(text, (Equation(name, None, None, value),))
     scale, raw = data.scaling.inputs, data.unscaled(writer.scene.raw_inputs[None, :])[0, node.unit]
-    rule = Fraction(row(muted("value"), MINUS, muted("mean")), muted("deviation"))
-    centred = row(writer.number(raw), MINUS, writer.term(scale.mean[node.unit]))
-    numbers = Fraction(centred, writer.number(scale.deviation[node.unit]))
+    numbers = standardised(
+        writer.number(raw), writer.term(scale.mean[node.unit]), writer.number(scale.deviation[node.unit])
+    )
     text = "This input is scaled by the mean and the deviation of the training rows."
-    return Explanation(text, (Equation(name, rule, numbers, value),))
+    return Explanation(text, (Equation(name, SCALING, numbers, value),))

@@ -55,5 +55,7 @@ def _ready(writer: Writer) -> str:
         return f"{pattern} {why}: step through it, and no weight will move."
     if scene.last_update:
         before, after = (number(error, writer.style.digits) for error in scene.last_update)
+        if before == after:
+            return f"The last update left the total E at {after}."
         return f"The last update took the total E from {before} to {after}."
     return f"{pattern} is at the inputs. Step to send it forward."

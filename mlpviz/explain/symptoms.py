@@ -12,7 +12,7 @@ from mlpviz.engine.base import Array, Mask
 from mlpviz.engine.curve import HIGH, SAMPLE, Curve
 from mlpviz.engine.dataset import Dataset
 from mlpviz.engine.descent import ERROR, TEST_ERROR
-from mlpviz.engine.losses import SQUARED
+from mlpviz.engine.passes import LayerPasses, passes
 from mlpviz.engine.score import Score
 from mlpviz.engine.state import State
 
@@ -52,14 +52,6 @@ def facts_of(data: Dataset) -> Facts:
 
 def _running_mean(values: Array | Mask) -> Array:
     return np.asarray(np.convolve(values, np.ones(_SPELL) / _SPELL, "valid"), dtype=float)
-
-
-class Layer(NamedTuple):
-    """Each is (nodes, sampled patterns)."""
-
-    out: Array
-    slope: Array
-    dE_dnet: Array
 
 
 @dataclass(frozen=True)
@@ -158,20 +150,10 @@ class Symptoms:
     # The network, on the sampled rows.
 
     @cached_property
-    def layers(self) -> list[Layer]:
+    def layers(self) -> list[LayerPasses]:
         network = self.state.network
         rows = max(4, network.rows_per_slice // 4)
-        nets, outs = network.forward(self.facts.x[:rows])
-        layers: list[Layer] = []
-        dE_dout = outs[-1] - self.facts.d[:rows].T
-        for layer in reversed(range(network.depth)):
-            slope = network.function(layer).derivative(nets[layer])
-            if not layers and self.state.settings.loss != SQUARED:
-                slope = np.ones_like(slope)
-            layers.append(Layer(outs[layer], slope, dE_dout * slope))
-            if layer:
-                dE_dout = network.matrices[layer][1:] @ layers[-1].dE_dnet
-        return layers[::-1]
+        return passes(network, self.facts.x[:rows], self.facts.d[:rows], self.state.settings.loss)
 
     @property
     def has_identical_nodes(self) -> bool:
@@ -211,8 +193,7 @@ class Symptoms:
         if not state.is_whole_set or layers[0].out.shape[1] < state.count:
             return False
         gradient = np.empty_like(state.change)
-        below = [self.facts.x.T, *(layer.out for layer in layers[:-1])]
-        for matrix, values, layer in zip(state.network.split(gradient), below, layers, strict=True):
-            matrix[0], matrix[1:] = layer.dE_dnet.sum(axis=1), values @ layer.dE_dnet.T
+        for matrix, layer in zip(state.network.split(gradient), layers, strict=True):
+            matrix[0], matrix[1:] = layer.dE_dnet.sum(axis=1), layer.below @ layer.dE_dnet.T
         gradient *= state.network.learned(state.settings.learn_biases)
         return bool(0.5 < state.settings.rate * (gradient @ state.change) / (state.change @ state.change) < 1)

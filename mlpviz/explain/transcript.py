@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 
+from mlpviz.engine.network import Network
 from mlpviz.explain.explanation import explain
 from mlpviz.explain.formula import Explanation
 from mlpviz.explain.markup import explanation_text
@@ -14,6 +15,12 @@ from mlpviz.explain.writer import Style
 
 # Up to this width a layer is written out node by node, with every term.
 WIDEST_IN_FULL = 16
+_MOST_WEIGHTS_IN_FULL, _WIDEST_IN_BRIEF = 400, 5
+
+
+def widest_in_full(network: Network) -> int:
+    """Nobody works through hundreds of weights by hand, so a large network is written out more briefly."""
+    return WIDEST_IN_FULL if len(network.parameters) <= _MOST_WEIGHTS_IN_FULL else _WIDEST_IN_BRIEF
 
 
 def explanations(scene: Scene, steps: list[Step], style: Style) -> Iterator[Explanation]:
@@ -21,7 +28,7 @@ def explanations(scene: Scene, steps: list[Step], style: Style) -> Iterator[Expl
     scene = replace(scene, last_update=None)
     for _, group in groupby(steps, key=lambda step: (step.kind, step.layer)):
         layer = list(group)
-        if style.matrices or len(layer) > WIDEST_IN_FULL:
+        if style.matrices or len(layer) >= style.terms:
             yield explain(scene.at(layer[-1], Unit.LAYER), style)
         else:
             yield from (explain(scene.at(step), style) for step in layer)

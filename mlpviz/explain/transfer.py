@@ -10,6 +10,7 @@ from mlpviz.explain.formula import (
     Script,
     Sum,
     bracketed,
+    muted,
     row,
     squared,
 )
@@ -19,6 +20,13 @@ ONE = Roman("1")
 
 def exponential(power: Formula) -> Formula:
     return Script(Letter("e"), sup=power)
+
+
+def standardised(value: Formula, mean: Formula, deviation: Formula) -> Formula:
+    return Fraction(row(value, MINUS, mean), deviation)
+
+
+SCALING = standardised(muted("value"), muted("mean"), muted("deviation"))
 
 
 def call(name: Formula, argument: Formula) -> Formula:

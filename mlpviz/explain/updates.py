@@ -54,11 +54,11 @@ class UpdateWriter(Writer):
         each = self.symbols.slope(of, inline=inline, top=self.symbols.pattern_error)
         return Mark(row(Sum(Letter("l")), each), Tint.DERIVATIVE)
 
-    def change_rules(self, w: Formula, *, inline: bool = True) -> list[Formula]:
-        """The parts that add up to Δw(t)."""
+    def change_rules(self, w: Formula, *, inline: bool = True, decays: bool = True) -> list[Formula]:
+        """The parts that add up to Δw(t). A bias never decays."""
         minus_rate = (_NEGATIVE, self.symbols.rate, Roman(" "))
         rules: list[Formula] = [row(*minus_rate, self.batch_slope(w, inline=inline))]
-        if self.settings.decay_rate:
+        if self.settings.decay_rate and decays:
             pull = w if self.settings.decay == "l2" else call(Roman("sign"), w)
             rules.append(row(*minus_rate, Letter("λ"), Roman(" "), pull))
         if self.settings.momentum:
@@ -71,7 +71,7 @@ class UpdateWriter(Writer):
         parts: list[Formula] = [
             row(*minus_rate, TIMES, self.term(update.gradient[at], Tint.DERIVATIVE, weight))
         ]
-        if self.settings.decay_rate:
+        if self.settings.decay_rate and weight.source != BIAS:
             parts.append(row(*minus_rate, TIMES, self.term(update.decay[at])))
         if self.settings.momentum:
             parts.append(row(self.given(self.settings.momentum), TIMES, self.term(update.before.change[at])))
@@ -95,7 +95,9 @@ class UpdateWriter(Writer):
             at = self.network.position(weight)
             parts = [self.working(part) for part in self.change_numbers(update, weight)]
             if self.is_frozen(weight):
-                parts = [muted("frozen"), *[NOTHING] * (len(parts) - 1)]
+                parts = [muted("frozen"), *[NOTHING] * (len(rules) - 1)]
+            elif len(parts) < len(rules):
+                parts.insert(1, muted("no decay"))
             lines.append(
                 (
                     Mark(self.symbols.name(weight), Tint.WEIGHT, weight),

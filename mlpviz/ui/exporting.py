@@ -1,11 +1,13 @@
 """The Export menu: handouts, pictures, and the network for other programs."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 
 from PySide6.QtWidgets import QApplication, QWidget
 
 from mlpviz.draw.graph.look import Look
 from mlpviz.draw.theme import LIGHT, Theme
+from mlpviz.engine.base import Job, T
 from mlpviz.ui import prompts
 from mlpviz.ui.filing import Filing
 from mlpviz.ui.session import Session
@@ -22,23 +24,23 @@ class Exporting:
         self._session, self._filing, self._window, self._look = session, filing, window, look
 
     def worksheet(self, *, blank: bool) -> None:
-        from mlpviz.draw.pages import worksheet_pdf
-        from mlpviz.files.worksheet import worksheet_text
+        from mlpviz.draw.pages import as_pdf
+        from mlpviz.files.worksheet import as_text, worksheet
 
         session = self._session
 
-        def content(suffix: str) -> bytes:
-            document, row, digits, matrices = (
-                session.document,
-                session.scene.row,
-                session.digits,
-                session.preferences.matrices,
+        def content(suffix: str) -> Job[bytes]:
+            sheet = yield from _aside(
+                partial(
+                    worksheet,
+                    session.document,
+                    row=session.scene.row,
+                    blank=blank,
+                    digits=session.digits,
+                    matrices=session.preferences.matrices,
+                )
             )
-            if suffix == ".pdf":
-                return worksheet_pdf(document, row=row, blank=blank, digits=digits, matrices=matrices)
-            return worksheet_text(
-                document, suffix, row=row, blank=blank, digits=digits, matrices=matrices
-            ).encode()
+            return as_pdf(sheet) if suffix == ".pdf" else as_text(sheet, suffix).encode()
 
         self._export(
             "worksheet" if blank else "answers", {".pdf": "PDF", ".tex": "LaTeX", ".md": "Markdown"}, content
@@ -47,40 +49,54 @@ class Exporting:
     def graph(self) -> None:
         from mlpviz.draw.pictures import graph_picture
 
+        self._session.pause()
         self._export(
-            "graph",
-            _PICTURES,
-            lambda suffix: graph_picture(self._session.scene, suffix, look=self._on_paper()),
+            "graph", _PICTURES, _at_once(partial(graph_picture, self._session.scene, look=self._look(LIGHT)))
         )
 
     def copy_graph(self) -> None:
         from mlpviz.draw.pictures import graph_image
 
-        QApplication.clipboard().setImage(graph_image(self._session.scene, self._on_paper()))
+        QApplication.clipboard().setImage(graph_image(self._session.scene, self._look(LIGHT)))
         self._session.noticed.emit("The graph is on the clipboard.", False)
 
     def plot(self, picture: Callable[[str], bytes]) -> None:
-        self._export("error", _PICTURES, picture)
+        self._export("error", _PICTURES, _at_once(picture))
 
     def curve(self) -> None:
         from mlpviz.files.exports import curve_csv
 
-        self._export("error", {".csv": "CSV"}, lambda _: curve_csv(self._session.document))
+        self._export("error", {".csv": "CSV"}, lambda _: _aside(partial(curve_csv, self._session.document)))
 
     def network(self) -> None:
         from mlpviz.files.exports import npz, onnx_model
 
         kinds = {".onnx": "ONNX model", ".npz": "NumPy arrays"}
-        self._export(
-            "network", kinds, lambda suffix: (npz if suffix == ".npz" else onnx_model)(self._session.document)
-        )
+        makers = {".onnx": onnx_model, ".npz": npz}
+        self._export("network", kinds, lambda suffix: _aside(partial(makers[suffix], self._session.document)))
 
-    def _on_paper(self) -> Look:
-        return self._look(LIGHT)
-
-    def _export(self, what: str, kinds: Mapping[str, str], content: Callable[[str], bytes]) -> None:
-        filing = self._filing
+    def _export(self, what: str, kinds: Mapping[str, str], content: Callable[[str], Job[bytes]]) -> None:
+        filing, window = self._filing, self._window
         self._session.pause()
-        if path := prompts.file_to_write(self._window, "Export", f"{filing.stem}-{what}", kinds):
+        if path := prompts.file_to_write(window, "Export", f"{filing.stem}-{what}", kinds):
             with filing.reported():
-                filing.write(path, [content(path.suffix.lower())], [filing.path, filing.source])
+                if made := prompts.with_progress(
+                    window, f"Making {path.name}…", lambda _: content(path.suffix.lower())
+                ):
+                    filing.write(path, [made], [filing.path, filing.source])
+
+
+def _aside(call: Callable[[], T]) -> Job[T]:
+    from mlpviz.files.tables import in_background
+
+    return in_background(call)
+
+
+def _at_once(paint: Callable[[str], bytes]) -> Callable[[str], Job[bytes]]:
+    """Painting is quick, and must stay on the window's thread."""
+
+    def job(suffix: str) -> Job[bytes]:
+        yield
+        return paint(suffix)
+
+    return job

@@ -1,7 +1,7 @@
 """Which file is open, and opening and saving without losing work."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,6 +16,7 @@ from mlpviz.files.lessons import Lesson
 from mlpviz.files.network_file import SUFFIX, encoding, load
 from mlpviz.ui import prompts
 from mlpviz.ui.session import Session
+from mlpviz.ui.widgets import commit_typing
 from mlpviz.workbench.document import About, Document
 
 if TYPE_CHECKING:
@@ -23,11 +24,19 @@ if TYPE_CHECKING:
 
 _RECENT, _MOST_RECENT = "recent", 8
 SAVE, DISCARD, CANCEL = "&Save", "&Don't Save", "Cancel"
+SAVE_AS, REPLACE = "Save &As…", "&Replace It"
 
 
 def work_in(document: Document) -> object:
     """What the user would be sorry to lose. Stepping and looking back change none of it."""
     return document.history.end, document.runs, document.about
+
+
+def _stamp(path: Path | None) -> tuple[int, int] | None:
+    """Changes whenever anyone writes the file."""
+    with suppress(OSError):
+        return (path.stat().st_mtime_ns, path.stat().st_size) if path else None
+    return None
 
 
 def recent_files() -> list[Path]:
@@ -43,6 +52,7 @@ class Filing(QObject):
         self._session, self._window = session, window
         self.path: Path | None = None  # where Save writes
         self.source: Path | None = None  # the table that the patterns came from
+        self._stamp: tuple[int, int] | None = None
         self._saved: object = work_in(session.document)
 
     @property
@@ -73,6 +83,7 @@ class Filing(QObject):
 
     def may_close(self) -> bool:
         """Ask about unsaved work. False means that the user wants to keep it open."""
+        commit_typing()
         if not self.is_modified:
             return True
         self._session.pause()
@@ -87,7 +98,11 @@ class Filing(QObject):
         self.adopt(path, source)
         return True
 
-    def adopt(self, path: Path | None, source: Path | None = None, *, saved: bool = True) -> None:
+    def adopt(
+        self, path: Path | None, source: Path | None = None, *, saved: bool = True, outdated: bool = False
+    ) -> None:
+        """`outdated`: the file has been written since the open document was read from it."""
+        self._stamp = None if outdated else _stamp(path)
         self.path, self.source = path and path.absolute(), source and source.absolute()
         self._saved = work_in(self._session.document) if saved else None
         if known := self.path or self.source:
@@ -136,6 +151,11 @@ class Filing(QObject):
             self._import(partial(parse_text, pasted, "Pasted cells"), "Pasted cells", None)
 
     def save(self) -> bool:
+        if self.path and _stamp(self.path) not in (None, self._stamp):
+            text = f"{self.path.name} has been changed by another window or program."
+            answer = prompts.choose(self._window, text, (SAVE_AS, REPLACE, CANCEL))
+            if answer != REPLACE:
+                return answer == SAVE_AS and self.save_as()
         return self._save_to(self.path) if self.path else self.save_as()
 
     def save_as(self) -> bool:

@@ -43,7 +43,9 @@ class GraphPanel(Card):
 
     def _show_accuracy(self) -> None:
         score, text = self._session.score, ""
-        if score and score.accuracy is not None and len(score.data) > 1:
+        if self._session.preferences.ask:
+            text = "Ask mode"
+        elif score and score.accuracy is not None and len(score.data) > 1:
             text = f"{percent(score.accuracy)} right"
             if score.test_accuracy is not None:
                 text = f"{percent(score.test_accuracy)} right, held out"

@@ -26,11 +26,11 @@ from mlpviz.files.tables import (
     Reading,
     Survey,
     Table,
-    chosen_columns,
     in_background,
     interpret,
     survey,
 )
+from mlpviz.files.tables.roles import find_columns
 from mlpviz.ui.import_models import ColumnsModel, RowsModel
 from mlpviz.ui.jobs import JobRunner
 from mlpviz.ui.widgets import Card, Choice, OneLine, label, plain_tip
@@ -161,7 +161,7 @@ class ImportDialog(QDialog):
     def _use_selected(self, use: str) -> None:
         selected = {index.row() for index in self.columns.selectionModel().selectedRows()}
         names = self._columns.names
-        given = chosen_columns(self.table, names, self.choices)
+        given = self._chosen_columns()
         if not selected:
             return
         if use == "categories":
@@ -174,10 +174,15 @@ class ImportDialog(QDialog):
         changes: dict[str, Any] = {key: tuple(names[c] for c in sorted(given[key])) for key in given}
         self._choose(**changes, task=None if use == "targets" else self.choices.task)
 
+    def _chosen_columns(self) -> dict[str, set[int]]:
+        return {
+            use: find_columns(self.table, self._columns.names, getattr(self.choices, use)) for use in _USES
+        }
+
     def _choose(self, **changes: Any) -> None:
         if "header" in changes:  # the columns keep their roles under their new names
             names = self.table.names(changes["header"])
-            for key, columns in chosen_columns(self.table, self._columns.names, self.choices).items():
+            for key, columns in self._chosen_columns().items():
                 changes[key] = tuple(names[c] for c in sorted(columns))
             self._columns.names = names
         self.choices = replace(self.choices, **changes)

@@ -199,6 +199,9 @@ class Menus:
             self._toggle(
                 menu, caption, partial(window.panes.is_shown, side), partial(window.panes.toggle, side), key
             )
+        self._toggle(
+            menu, "Large Pl&ots", lambda: window.panes.large_plots, window.panes.toggle_large_plots, "P"
+        )
         self._add(menu, "&Reset Layout", window.panes.reset)
 
     def _help(self, menu: QMenu) -> None:

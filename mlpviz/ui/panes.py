@@ -14,7 +14,7 @@ Share = Annotated[float, msgspec.Meta(ge=0.05, le=0.95)]
 
 
 class Shares(msgspec.Struct):
-    left: Share = 0.17
+    left: Share = 0.18
     right: Share = 0.245
     graph: Share = 0.66
     plot: Share = 0.5
@@ -35,7 +35,7 @@ class Panes(QSplitter):
         super().__init__(Qt.Orientation.Horizontal, handleWidth=_GAP, childrenCollapsible=False)
         self._middle, self._right = _column(graph, steps), _column(plot, views)
         self._sides = {"left": side, "right": self._right}
-        self._presenting = False
+        self._presenting, self.large_plots, self._text_size = False, False, 1.0
         side.setMinimumWidth(190)
         for widget in (side, self._middle, self._right):
             self.addWidget(widget)
@@ -54,8 +54,16 @@ class Panes(QSplitter):
         self._remember()
 
     def reset(self) -> None:
-        self._shares = Shares()
+        self._shares, self.large_plots = Shares(), False
         self._remember()
+
+    def toggle_large_plots(self) -> None:
+        self.large_plots = not self.large_plots
+        self._arrange()
+
+    def set_text_size(self, size: float) -> None:
+        self._text_size = size
+        self._arrange()
 
     def set_presenting(self, presenting: bool) -> None:
         self._presenting = presenting
@@ -65,14 +73,21 @@ class Panes(QSplitter):
         super().resizeEvent(event)
         self._arrange()
 
+    @property
+    def _for_larger_text(self) -> float:
+        """The share of the height that the equations take from the graph."""
+        return min(0.12 * (self._text_size - 1), self._shares.graph / 2)
+
     def _arrange(self) -> None:
         shares = self._shares
         for side, widget in self._sides.items():
             widget.setVisible(self.is_shown(side))
-        left, right = shares.left * self.is_shown("left"), shares.right * self.is_shown("right")
+        left = shares.left * self.is_shown("left")
+        right = (0.6 - left if self.large_plots else shares.right) * self.is_shown("right")
+        graph = shares.graph - self._for_larger_text
         for splitter, parts in (
             (self, (left, max(1 - left - right, 0.1), right)),
-            (self._middle, (shares.graph, 1 - shares.graph)),
+            (self._middle, (graph, 1 - graph)),
             (self._right, (shares.plot, 1 - shares.plot)),
         ):
             splitter.setSizes([round(10_000 * part) for part in parts])
@@ -85,8 +100,9 @@ class Panes(QSplitter):
             ("plot", self._right, 0),
         ):
             sizes = splitter.sizes()
-            if sizes[index]:
-                setattr(self._shares, name, min(max(sizes[index] / sum(sizes), 0.05), 0.95))
+            if sizes[index] and not (name == "right" and self.large_plots):
+                share = sizes[index] / sum(sizes) + self._for_larger_text * (name == "graph")
+                setattr(self._shares, name, min(max(share, 0.05), 0.95))
         QSettings().setValue(_KEY, msgspec.json.encode(self._shares).decode())
 
     def _remember(self) -> None:

@@ -108,7 +108,8 @@ class PatternModel(QAbstractTableModel):
             score = session.score
             if session.hides_error or score is None or score.data is not self.patterns:
                 return "?" if session.hides_error else ""
-            return number(float(score.errors[row]), min(session.digits, _MOST_DIGITS)).replace(" × ", "×")
+            error = float(score.errors[row])
+            return number(error, min(session.digits, _MOST_DIGITS - (error < 1e-9))).replace(" × ", "×")
         cell = (
             self.patterns.inputs[row, column]
             if column < inputs
@@ -184,6 +185,8 @@ class PatternsPanel(QWidget):
             if len(data) == len(old) and data.input_columns + data.target_columns == model.columns:
                 model.patterns = data  # the cell cursor and the scroll position stay
             else:
+                header = self.table.horizontalHeader()
+                header.moveSection(0, header.logicalIndex(0))  # the header would keep the old order
                 model.show_patterns(data)
             self._size_columns()
         if scene.row != model.current_row and not scene.live:
@@ -211,7 +214,7 @@ class PatternsPanel(QWidget):
         for column, name in enumerate(names):
             texts = [name, *(model.text(row, column) for row in rows)]
             widths.append(max(metrics.horizontalAdvance(text[:_WIDEST]) for text in texts) + 10)
-        widths.append(metrics.horizontalAdvance("0.00×10⁻⁵") + 8)
+        widths.append(metrics.horizontalAdvance("0.00×10⁻⁵") + 10)
         numbers = metrics.horizontalAdvance(str(len(model.patterns))) + 22 if len(model.patterns) > 4 else 0
         spare = self.width() - numbers - sum(widths)
         for column, width in enumerate(widths):

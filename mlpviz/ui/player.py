@@ -41,7 +41,7 @@ _TRAINING_SHARE = 1.7
 class Player(QObject):
     frame = Signal(bool)  # time to draw: False for the quick views, True for the costly ones
     step_due = Signal()
-    stopped = Signal(bool)  # by itself: True at the chosen E, False on divergence
+    stopped = Signal(bool)  # by itself: True at the chosen E, False otherwise
 
     def __init__(self, bench: Workbench, parent: QObject) -> None:
         super().__init__(parent)
@@ -52,6 +52,7 @@ class Player(QObject):
         self._timer.timeout.connect(self._tick)
         self._training: Job[Stop] | None = None
         self._scoring: Job[Score] | None = None
+        self._until: int | None = None
         self._passed_target: float | None = None
         self._owed = self._last_tick = self._last_frame = self._frame_gap = 0.0
         self._frames = 0
@@ -63,14 +64,16 @@ class Player(QObject):
 
     @property
     def speed(self) -> Speed:
-        return SPEEDS[self.speed_index]
+        return SPEEDS[self.speed_index if self._until is None else -1]
 
     @property
     def is_running(self) -> bool:
         """Playing whole epochs, as opposed to animating single steps."""
         return self.playing and not self.speed.animated
 
-    def play(self) -> None:
+    def play(self, until: int | None = None) -> None:
+        """Given an epoch, it runs there at full speed and stops."""
+        self._until = until
         stop_at, error = self.bench.state.settings.stop_at, self.bench.error
         # Train, pressed at the target, means to go on past it.
         self._passed_target = (
@@ -80,6 +83,7 @@ class Player(QObject):
 
     def pause(self) -> None:
         self._timer.stop()
+        self._until = None
         self.interrupt()
 
     def interrupt(self) -> None:
@@ -130,6 +134,8 @@ class Player(QObject):
 
         if self._training is None and (rate == FULL or self._owed >= 1):
             epochs = sys.maxsize if rate == FULL else int(self._owed)
+            if self._until is not None:
+                epochs = self._until - self.bench.state.epoch
             self._training, self._owed = self.bench.train(epochs, self._stop_at), self._owed % 1
         if self._score_due:
             self._score()
@@ -137,7 +143,7 @@ class Player(QObject):
             self._draw()
         elif self._training and (result := pump(self._training, SLICE)):
             self._training = None
-            if result[0] != "epochs":
+            if result[0] != "epochs" or self._until is not None:
                 self._stop(result[0] == "target")
                 return
         # With nothing to do, leave the processor alone.

@@ -39,11 +39,9 @@ class Probe(View):
         trace, update, name = self.scene.trace, self.scene.update, self.symbols.text(weight)
         here, error = trace.network[weight], to_text(self.symbols.pattern_error)
         then = update.after.network[weight] if update and update.after else here
-        xs = _around(
-            here,
-            max(2.0, 1.3 * abs(then - here), 1e-6 * abs(here)),
-            21 if trace.gradient.size > 50_000 else _POINTS,
-        )
+        # Far enough to move the net input by about 2, or a weight from a small input would show no bend.
+        reach = max(2 / max(abs(trace.carried(weight)), 0.02), 1.3 * abs(then - here), 1e-6 * abs(here))
+        xs = _around(here, reach, 21 if len(trace.network.parameters) > 50_000 else _POINTS)
         self._curve = np.column_stack([xs, loss_along(trace, weight, xs)])
         self._point, self._slope = (here, trace.loss_value), trace.derivative(weight)
         if then != here:
@@ -78,11 +76,11 @@ class Probe(View):
         ink.curve(
             axes.pixels(np.column_stack([x + reach, y + self._slope * reach])), theme.derivative, ink.em / 5
         )
-        dots = [(self._other[:2], theme.card)] if self._other else []
-        for point, fill in (*dots, (self._point, theme.derivative)):
-            ink.stroke(theme.derivative, ink.em / 6)
-            ink.setBrush(QColor(fill))
-            ink.drawEllipse(axes.pixel(*point), ink.em * 0.42, ink.em * 0.42)
+        ink.stroke(theme.derivative, ink.em / 6)
+        if self._other:  # a ring, which shows even when it lies on the dot
+            ink.drawEllipse(axes.pixel(*self._other[:2]), ink.em * 0.62, ink.em * 0.62)
+        ink.setBrush(QColor(theme.derivative))
+        ink.drawEllipse(axes.pixel(*self._point), ink.em * 0.3, ink.em * 0.3)
 
     def spot(self, point: QPointF) -> Spot | None:
         return None

@@ -26,14 +26,18 @@ class Prose(QWidget):
             self.setAccessibleName(text)
             self.update()
 
+    @property
+    def _pixels(self) -> float:
+        return self._size * (self._session.control_scale if self._heading else self._session.text_scale)
+
     def _restyle(self) -> None:
         if self._heading:
-            self.setFixedHeight(round(1.6 * self._size * self._session.text_scale))
+            self.setFixedHeight(round(1.6 * self._pixels))
         self.update()
 
     def _font(self) -> QFont:
         face = Face.STRONG if self._heading else Face.WORDS
-        for size in range(round(self._size * self._session.text_scale), _SMALLEST, -1):
+        for size in range(round(self._pixels), _SMALLEST, -1):
             needed = QFontMetrics(font(face, size)).boundingRect(
                 QRect(0, 0, self.width(), 0), _FLAGS, self.text
             )

@@ -95,7 +95,9 @@ class Recovery(QObject):
     def _recover(self, orphan: "Orphan") -> None:
         document = orphan.load()
         if self._filing.offer(document):
-            self._filing.adopt(orphan.original, saved=False)
+            original = orphan.original
+            written = original.stat().st_mtime if original and original.exists() else 0
+            self._filing.adopt(original, saved=False, outdated=written > orphan.saved_at.timestamp())
             # The old copy goes only once this window has one of its own.
             self._disk.submit(self._store().write, [encode(document)], orphan.original, orphan.title).result()
             orphan.discard()

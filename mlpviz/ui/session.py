@@ -18,8 +18,7 @@ from mlpviz.engine.state import State
 from mlpviz.explain.scene import Scene
 from mlpviz.explain.steps import Kind, Phase, Unit
 from mlpviz.explain.symbols import Symbols
-from mlpviz.ui.jobs import SLICE, JobRunner, pump
-from mlpviz.ui.player import Player
+from mlpviz.ui.conductor import Conductor
 from mlpviz.ui.preferences import Preferences, load_preferences, save_preferences
 from mlpviz.workbench.bench import Workbench
 from mlpviz.workbench.document import Document
@@ -44,13 +43,15 @@ class Session(QObject):
         self.selection: Part | None = None
         self.pointed_at: Part | None = None
         self.text_scale = 1.0  # grows with the window, and for presenting
+        self.control_scale = 1.0  # the same for controls and headings, which must fit on one line
         self.emphasis = 1.0  # the same for the diagram, which grows with its card by itself
-        self.runner = JobRunner(self)
-        self.player = Player(self.bench, self)
+        self._conductor = Conductor(self.bench, self._wants_update, self)
+        self._conductor.due.connect(self._publish)
+        self.player, self.runner = self._conductor.player, self._conductor.runner
         self.player.frame.connect(self._show_frame)
         self.player.step_due.connect(self._animate)
         self.player.stopped.connect(self._training_stopped)
-        self._asking = self._moving = False
+        self._asking = False
         self._last_unit = Unit.NODE
         self._chosen_digits: int | None = None
         self.scene: Scene = self.bench.scene()
@@ -82,22 +83,22 @@ class Session(QObject):
     def symbols(self) -> Symbols:
         return Symbols(self.state.network, self.state.settings.loss, self.preferences.matrices)
 
+    def may_show(self, kind: Kind, node: Node | None = None) -> bool:
+        """In Ask mode, no panel may give away a number before the class has worked it out."""
+        return not self.preferences.ask or self.scene.live or self.scene.knows(kind, node)
+
     @property
     def hides_error(self) -> bool:
-        """In Ask mode the panels must not give away the error that the class is about to work out."""
-        return self.preferences.ask and not self.scene.live and not self.scene.knows(Kind.ERROR)
+        return not self.may_show(Kind.ERROR)
 
     def open(self, document: Document) -> None:
-        self.player.pause()
-        self.runner.cancel()
-        self.bench = self.player.bench = Workbench(document)
+        self.bench = Workbench(document)
+        self._conductor.take(self.bench)
         self.selection = self.pointed_at = self._chosen_digits = None
         self._asking, self._last_unit = False, Unit.NODE
         self.scene = self.bench.scene()
         self.opened.emit()
         self.refresh()
-        if self.runner.busy:  # the panels must not go on showing the last document meanwhile
-            self._publish()
 
     def prefer(self, **changes: Any) -> None:
         before: Preferences = self.preferences
@@ -140,7 +141,7 @@ class Session(QObject):
         elif self._asking:
             self._asking = False
             self.refresh()
-        else:
+        elif not self._conductor.is_moving:  # starting a slow step again would never let it end
             self.selection = None
             self._move(self.bench.step(self.unit), self.unit, asks=self.preferences.ask)
 
@@ -150,28 +151,28 @@ class Session(QObject):
         elif self.preferences.ask and not self._asking and self.scene.step.kind is not Kind.READY:
             self._asking = True
             self.refresh()
-        else:
+        elif not self._conductor.is_moving:  # starting a slow step again would never let it end
             self.selection = None
             self._move(self.bench.back(self.unit), self.unit)
 
     def go_to_phase(self, phase: Phase) -> None:
-        self.player.pause()
+        self._conductor.stop()
         self.selection = None
         self.bench.go_to(self.document.place.at_phase(self.state, phase))
-        self._move(None)
+        self._move(None, asks=self.preferences.ask)
 
     def seek(self, epoch: int) -> None:
-        self.player.pause()
+        self._conductor.stop()
         self._move(self.bench.seek(epoch))
 
     def choose_row(self, row: int) -> None:
-        self.player.pause()
+        self._conductor.stop()
         self.bench.choose_row(row)
         self._move(None)
 
     def try_input(self, cells: Array) -> None:
         with self.refusals():
-            self.player.pause()
+            self._conductor.stop()
             self.bench.try_input(cells)
             self._move(None, Unit.PASS)
 
@@ -182,21 +183,18 @@ class Session(QObject):
         if self.player.playing:
             self.pause()
         else:
-            self.runner.cancel()
             self._asking, self._last_unit = False, Unit.NODE
             self.bench.remember("Training")
-            self.player.play()
+            self._conductor.play()
             self.refresh()
 
     def set_speed(self, index: int) -> None:
         if index != self.player.speed_index:
-            self.player.set_speed(index)
-            if self.player.playing:
-                self.runner.cancel()
+            self._conductor.set_speed(index)
             self.refresh()
 
     def pause(self) -> None:
-        self.player.pause()
+        self._conductor.stop()
         self.refresh()
 
     # Editing
@@ -205,12 +203,13 @@ class Session(QObject):
         """Make an edit that can be undone. Training goes on through it, unless it starts the run again."""
         with self.refusals():
             document = edited(self.document)
-            self.runner.cancel()
-            self.player.interrupt()
+            self._conductor.interrupt()
+            first = document.history.first
             if document.state.moment < self.state.moment and not document.state.epoch:
-                self.player.pause()
+                self._conductor.stop()
+            cut = f"Old versions of a large table are not kept: the past now starts at epoch {first.epoch:,}."
+            self.noticed.emit(cut if first > self.document.history.first else "", False)
             self.bench.edit(action, document)
-            self.noticed.emit("", False)
             self.refresh()
 
     def change(self, action: str, change: Change) -> None:
@@ -223,60 +222,44 @@ class Session(QObject):
         self.edit(action, lambda document: document.with_patterns(edited(document.state.data)))
 
     def reset(self) -> None:
-        self.player.pause()
+        self._conductor.stop()
         self.change("Reset", Change(restart=True))
 
     def draw_new_weights(self) -> None:
         settings = self.state.settings
-        self.player.pause()
+        self._conductor.stop()
         # From a start of all zeros, another seed alone would draw the same zeros again.
         self.change("New Weights", Change(seed=(settings.seed + 1) % MAX_SEED, init=settings.init or 0.5))
 
     def open_start(self, seed: int, epochs: int) -> None:
-        """Begin again from a seed's weights and train this far, showing the run as it goes."""
-
-        def shown(training: Job[object]) -> Job[None]:
-            while not pump(training, 3 * SLICE):
-                self._publish(scored=False)
-                yield
-
-        self.player.pause()
+        """Begin again from a seed's weights, and train this far at full speed."""
+        self._conductor.stop()
         self.change("Open Start", Change(seed=seed, restart=True))
-        self._move(shown(self.bench.train(epochs)))
+        self._conductor.play(until=epochs)
+        self.refresh()
 
     def undo(self) -> None:
-        self.player.pause()
+        self._conductor.stop()
         self.bench.undo()
         self._move(None)
 
     def redo(self) -> None:
-        self.player.pause()
+        self._conductor.stop()
         self.bench.redo()
         self._move(None)
 
     # Showing
 
     def refresh(self) -> None:
-        if self.player.is_running or (self._moving and self.runner.busy):
-            self._publish()
-        else:
-            self._perform(None)
+        self._conductor.refresh()
 
     def _move(self, job: Job[None] | None, unit: Unit = Unit.NODE, *, asks: bool = False) -> None:
         self._asking, self._last_unit = asks, unit
         self.noticed.emit("", False)
-        self._perform(job)
+        self._conductor.move(job)
 
-    def _perform(self, job: Job[None] | None) -> None:
-        def whole() -> Job[None]:
-            if job:
-                yield from job
-            self._moving = False
-            wants_update = isinstance(self.selection, Weight) or self.preferences.colouring == "change"
-            yield from self.bench.settle(with_update=wants_update)
-
-        self._moving = job is not None
-        self.runner.start(whole(), lambda _: self._publish())
+    def _wants_update(self) -> bool:
+        return isinstance(self.selection, Weight) or self.preferences.colouring == "change"
 
     def _publish(self, *, scored: bool = True) -> None:
         network = self.state.network

@@ -1,6 +1,7 @@
 """One sheet with every key, read from the menus so that it cannot go out of date."""
 
 from collections.abc import Iterator
+from typing import cast
 
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QGridLayout, QMenu, QMenuBar, QWidget
@@ -21,15 +22,13 @@ class ShortcutSheet(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Keyboard Shortcuts")
         lines: list[tuple[str, str]] = []
-        for top in menus.findChildren(QMenu):
-            if top.parent() is menus:
-                lines.append((top.title(), ""))
-                for action in actions_in(top):
-                    keys = [
-                        key.toString(QKeySequence.SequenceFormat.NativeText) for key in action.shortcuts()
-                    ]
-                    if keys:
-                        lines.append((action.text().removesuffix("…"), "  or  ".join(keys[:2])))
+        for title in menus.actions():
+            lines.append((title.text(), ""))
+            for action in actions_in(cast(QMenu, title.menu())):
+                keys = [key.toString(QKeySequence.SequenceFormat.NativeText) for key in action.shortcuts()]
+                if keys:
+                    lines.append((action.text().removesuffix("…"), " or ".join(keys[:2])))
+        lines += [("While presenting", ""), ("Train", "hold Step's key"), ("Pause", "Step's or Back's key")]
         grid, rows = QGridLayout(self), -(-len(lines) // _COLUMNS)
         grid.setHorizontalSpacing(18)
         grid.setVerticalSpacing(3)

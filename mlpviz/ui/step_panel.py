@@ -6,7 +6,6 @@ from functools import cache, partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QVBoxLayout
 
-from mlpviz.engine.state import Moment
 from mlpviz.explain.explanation import explain
 from mlpviz.explain.formula import Explanation
 from mlpviz.explain.markup import explanation_latex, explanation_text
@@ -68,9 +67,9 @@ class StepPanel(Card):
         self.sentence.show_text(self._write(2).sentence)
         self.formulas.show_explanation(self._write)
 
-        # A lesson's notes say what to watch, so they are there before the first step and during training.
-        at_start = session.document.place == START and scene.state.moment == Moment(0)
-        notes = session.document.about.notes if part is None and (at_start or scene.live) else ""
+        # A lesson's notes say what to watch, so they are there between updates. They may hold the answers.
+        shows_notes = part is None and session.document.place == START and not session.preferences.ask
+        notes = session.document.about.notes if shows_notes else ""
         self.notes.show_text(notes)
         self.notes.setVisible(bool(notes))
         self.formulas.setVisible(not notes)

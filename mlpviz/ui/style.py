@@ -49,6 +49,7 @@ def _sheet(theme: Theme, size: int) -> str:
     return f"""
     QWidget {{ font-family: "{SANS}"; font-size: {size}px; }}
     QMainWindow, QDialog {{ background: {t.background}; }}
+    QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
     QMenuBar {{ background: {t.card}; color: {t.text}; }}
     QMenuBar::item {{ padding: 3px 9px; background: transparent; }}
     QMenu {{ background: {t.card}; color: {t.text}; border: 1px solid {t.border}; padding: 4px; }}
@@ -95,6 +96,7 @@ def _sheet(theme: Theme, size: int) -> str:
         padding: 1px {size - 4}px; color: {t.derivative}; border-color: {t.derivative};
     }}
     QPushButton[role="picker"] {{ padding: {pad + 1}px {size + 10}px {pad + 1}px {size - 2}px; }}
+    QComboBox {{ padding-right: 0; }}
     QComboBox::drop-down {{ border: none; width: {size + 4}px; }}
     QComboBox::down-arrow, QPushButton::menu-indicator {{
         image: url("{icons}/down.svg"); width: {size - 4}px; height: {size - 4}px;

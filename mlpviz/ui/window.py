@@ -1,6 +1,7 @@
 """The main window: it puts the panels together."""
 
 from pathlib import Path
+from time import monotonic
 
 from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QImage, QKeyEvent, QResizeEvent
@@ -28,14 +29,14 @@ from mlpviz.workbench.document import Document
 _GEOMETRY = "geometry"
 _DESIGNED_FOR = (1280, 720)
 _PRESENTING = 1.3  # times the size of text
+_REPEAT = 0.25  # seconds
 _FORWARD_KEYS = (Qt.Key.Key_Right, Qt.Key.Key_PageDown)
 
 
 class MainWindow(QMainWindow):
     def __init__(self, document: Document, path: Path | None = None) -> None:
         super().__init__()
-        self.presenting = self._held = False
-        self._control_scale = 1.0
+        self.presenting, self._last_repeat = False, 0.0
         self._state_before = Qt.WindowState.WindowNoState
         session = self.session = Session(document, self)
         self._restore_size()
@@ -109,13 +110,14 @@ class MainWindow(QMainWindow):
     def event(self, event: QEvent) -> bool:
         if self.presenting and event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
             # With only a clicker's two keys, holding the forward one is the way to train.
-            if event.key() in _FORWARD_KEYS and event.isAutoRepeat():
-                if not self.session.player.playing and not self._held:
+            # X11 now and then reports a repeat as a new press, so one that comes at once counts as held.
+            is_held = monotonic() - self._last_repeat < _REPEAT
+            if event.key() in _FORWARD_KEYS and (event.isAutoRepeat() or is_held):
+                if not self.session.player.playing and not is_held:
                     self.session.toggle_training()
-                self._held = True
+                self._last_repeat = monotonic()
                 event.accept()
                 return True
-            self._held = False
         return super().event(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -158,7 +160,7 @@ class MainWindow(QMainWindow):
         layout.addLayout(body, 1)
         layout.addWidget(self.notices)
         # A fixed minimum: the text follows the window's size, so it must not hold the window open.
-        self.setMinimumSize(960, 560)
+        self.setMinimumSize(940, 480)
 
     def _restore_size(self) -> None:
         saved, screen = QSettings().value(_GEOMETRY), self.screen().availableGeometry()
@@ -171,23 +173,26 @@ class MainWindow(QMainWindow):
         """Text grows with the window. Returns whether its size changed."""
         session = self.session
         room = min(self.width() / _DESIGNED_FOR[0], self.height() / _DESIGNED_FOR[1])
-        session.emphasis = session.preferences.text_size * (1.1 if self.presenting else 1.0)
+        # The diagram already fills its card, and much larger labels would crowd each other out.
+        session.emphasis = (1 + (session.preferences.text_size - 1) / 6) * (1.05 if self.presenting else 1)
         natural = max(room, 1) * _PRESENTING if self.presenting else max(room, 1) ** 0.65
         before, session.text_scale = session.text_scale, round(natural * session.preferences.text_size, 1)
         # The controls stop growing where they would no longer fit side by side.
         widest = self.width() / _DESIGNED_FOR[0] * (1.4 if self.presenting else 1.05)
         controls = round(min(session.text_scale, max(widest, 0.8)), 1)
-        changed = (before, self._control_scale) != (session.text_scale, controls)
-        self._control_scale = controls
+        changed = (before, self.session.control_scale) != (session.text_scale, controls)
+        self.session.control_scale = controls
         apply_style(session.theme, controls)
         return changed
 
     def _restyle(self) -> None:
         self._scale_text()
-        self.toolbar.restyle(self._control_scale, self.presenting)
-        self.notices.setFixedHeight(round(30 * self._control_scale))
+        self.toolbar.restyle(self.session.control_scale, self.presenting)
+        self.panes.set_text_size(self.session.preferences.text_size)
+        self.notices.setFixedHeight(round(30 * self.session.control_scale))
 
     def _show_title(self) -> None:
         name = self.filing.path.name if self.filing.path else self.filing.title
+        name = name.replace("[*]", "[*][*]")  # Qt takes a single one for its own mark
         self.setWindowTitle(f"{name}{' •' * self.filing.is_modified} — mlpviz")
         self.toolbar.show_title(self.filing.title)

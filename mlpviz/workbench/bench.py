@@ -16,7 +16,7 @@ from mlpviz.explain.scene import Scene, Update
 from mlpviz.explain.steps import Kind, Unit
 from mlpviz.workbench.document import Document
 from mlpviz.workbench.place import START, Place, last_stop, place_of_row
-from mlpviz.workbench.undo import UndoStack
+from mlpviz.workbench.undo import UPDATE, UndoStack
 
 
 class Workbench:
@@ -48,16 +48,21 @@ class Workbench:
         """Make an edited document the open one, as something to undo."""
         if document is not self.document:
             self.remember(action)
-            self.document = document
+            self._show(document)
 
     def remember(self, action: str) -> None:
         self.undo_stack.push(action, self.document)
 
     def undo(self) -> None:
-        self.document = self.undo_stack.undo(self.document)
+        self._show(self.undo_stack.undo(self.document))
 
     def redo(self) -> None:
-        self.document = self.undo_stack.redo(self.document)
+        self._show(self.undo_stack.redo(self.document))
+
+    def _show(self, document: Document) -> None:
+        if document.state.network is not self.state.network or document.state.data is not self.state.data:
+            self.error = None
+        self.document = document
 
     # Stepping
 
@@ -101,11 +106,11 @@ class Workbench:
         if self.document.is_in_past:
             yield from self._replay(goal)
         if self.state.moment < goal:
-            yield from self._train_until(goal, None, undo_as="Update")
+            yield from self._train_until(goal, None, undo_as=UPDATE)
 
     def _replay(self, moment: Moment) -> Job[None]:
         state = yield from self.document.history.replay(self._trainer, moment, self.state)
-        self.document = replace(self.document, state=state, place=START)
+        self._show(replace(self.document, state=state, place=START))
 
     # Training
 

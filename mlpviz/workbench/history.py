@@ -12,7 +12,7 @@ from mlpviz.engine.trainer import Leg, Trainer
 _MOST_CHECKPOINTS = 2048
 _MOST_NUMBERS = 8_000_000
 # Each edit of the patterns keeps a copy of them. Past this many cells the oldest history goes.
-_MOST_OLD_CELLS = 1_000_000
+_MOST_OLD_CELLS = 6_000_000
 
 
 class Checkpoint(NamedTuple):

@@ -4,8 +4,10 @@ from typing import NamedTuple
 
 from mlpviz.workbench.document import Document
 
-_MOST_ENTRIES = 100
-_MOST_BYTES = 200_000_000
+UPDATE = "Update"
+
+_MOST_ENTRIES, _MOST_UPDATES = 100, 10
+_MOST_BYTES = 400_000_000
 
 
 class Entry(NamedTuple):
@@ -21,6 +23,9 @@ class UndoStack:
     def push(self, action: str, before: Document) -> None:
         self.done.append(Entry(action, before))
         self.undone.clear()
+        # A long walk must not push the edits before it off the stack, and Back undoes single updates too.
+        if [entry.action for entry in self.done[-_MOST_UPDATES - 1 :]] == [UPDATE] * (_MOST_UPDATES + 1):
+            del self.done[-_MOST_UPDATES]
         del self.done[: -self._affordable()]
 
     def undo(self, present: Document) -> Document:

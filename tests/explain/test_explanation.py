@@ -76,7 +76,7 @@ def test_every_line_of_every_step_adds_up(kind, terms):
         elif scene.step.kind is Kind.UPDATE:
             for _, old, *parts, change, new in (line for line in table.rows[1:] if line[0] != f.NOTHING):
                 if to_text(parts[0]) != "frozen":
-                    assert_adds_up(f.joined(f.PLUS, parts), change)
+                    assert_adds_up(f.joined(f.PLUS, (p for p in parts if to_text(p) != "no decay")), change)
                 assert_adds_up(f.row(old, f.PLUS, change), new)
     assert {Kind.FORWARD, Kind.ERROR, Kind.D_NET} <= seen
 
@@ -97,7 +97,7 @@ def test_inspection_adds_up_for_every_weight_and_node(kind):
         assert shares.sum() == pytest.approx(scene.update.gradient[scene.network.position(weight)])
         for explanation in (inspector.chain_rule(), inspector.change(), inspector.shares(shares)):
             assert_equations_add_up(explanation)
-        *paths, total = inspector.paths().table.rows
+        _, *paths, total = inspector.paths().table.rows
         assert sum(value(result) for _, _, result in paths) == pytest.approx(value(total[2]), abs=1e-7)
         for route, factors, result in paths:
             if route != f.NOTHING:
@@ -160,3 +160,14 @@ def test_hover_shows_a_derivative_only_once_it_is_computed():
     symbols, bias = Symbols(mazur().network), Weight(1, BIAS, 0)
     assert hover_text(at(mazur(), Kind.ERROR), symbols, bias, 5) == "b₁⁽²⁾ = 0.6"
     assert hover_text(at(mazur(), Kind.D_WEIGHTS, 1, 0), symbols, bias, 5).endswith("∂E/∂b₁⁽²⁾ = 0.13850")
+
+
+def test_a_bias_is_never_said_to_decay():
+    scene = bench(KINDS["softmax, L2"]()).settled_scene(with_update=True)
+    bias, weight = (WeightInspector(scene, Style(), Weight(0, i, 0)).change() for i in (BIAS, 0))
+    assert ("λ" in explanation_text(bias), "λ" in explanation_text(weight)) == (False, True)
+
+
+def test_a_saturated_cross_entropy_still_adds_up():
+    state = typed([([[50.0, -800.0]], [0.0, 0.0])], [[1]], [[0.01, 0]], loss="cross-entropy")
+    assert assert_equations_add_up(explain(at(state, Kind.ERROR), Style())) == 1

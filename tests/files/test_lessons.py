@@ -71,7 +71,7 @@ def test_a_lesson_is_ready_to_teach(name):
     assert about.title == find_lesson(name).title
     assert 0 < len(about.notes) <= 350
     assert about.view in VIEWS
-    assert bool(about.cures) == (name in FAILURES)
+    assert bool(about.cures) == (name in FAILURES or name == "pdp-xor")
     assert state.epoch == 0 and not state.change.any()
 
 
@@ -123,7 +123,8 @@ def test_pdp_xor():
     curve = errors(ended("pdp-xor"))
     assert 2 * curve[0] == approx(1.0507, abs=5e-5)
     assert curve[150] > 0.48 and curve[200] > 0.4 and len(curve) - 1 == 288
-    plain = ended("pdp-xor").document.changed(Change(restart=True, momentum=0.0))
+    plain, rushed = (ended("pdp-xor").document.changed(cure.change) for cure in lesson("pdp-xor").about.cures)
+    assert run(rushed).error > 0.2
     assert round(run(plain).state.epoch / 288) == 6
 
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QLabel
 from mlpviz.files.network_file import load, save
 from mlpviz.ui import recovery
 from mlpviz.ui.faults import FaultReporter
-from mlpviz.ui.filing import CANCEL, DISCARD, SAVE, recent_files
+from mlpviz.ui.filing import CANCEL, DISCARD, REPLACE, SAVE, recent_files
 from mlpviz.ui.import_dialog import ImportDialog
 from mlpviz.workbench.document import About, Document
 from tests.examples import bits, mazur, pdp_xor
@@ -160,3 +160,24 @@ def test_an_unexpected_exception_gives_one_dialog_and_a_log(start, asked, tmp_pa
     assert "oops" in (tmp_path / "log" / "errors.log").read_text()
     app.press("Right")
     assert app.equations.startswith("h₁")
+
+
+def test_saving_over_another_windows_changes_asks_first(start, asked, tmp_path):
+    path = tmp_path / "shared.mlpviz"
+    save(Document.of(mazur()), path)
+    app = start(load(path), path)
+    app.press("Ctrl+5", "Right")
+    save(Document.of(pdp_xor()), path)
+    app.press("Ctrl+S")
+    assert "changed by another" in asked.texts[0]
+    assert bits(load(path).state) == bits(pdp_xor())
+    asked.answers.append(REPLACE)
+    app.press("Ctrl+S", "Ctrl+S")
+    assert (load(path).state.epoch, len(asked.texts)) == (1, 2)
+
+
+def test_closing_takes_a_half_typed_setting_into_account(start, asked):
+    app = start(mazur())
+    app.window.side.settings.fields["rate"].setFocus()
+    app.write("1")
+    assert not app.window.close()

@@ -1,13 +1,13 @@
 import pytest
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QToolTip
+from PySide6.QtWidgets import QApplication, QLabel, QToolTip
 
 from mlpviz.engine.network import BIAS, Node, Weight
 from mlpviz.explain.steps import Kind
 from mlpviz.ui.app import first_document
-from mlpviz.ui.shortcut_sheet import actions_in
+from mlpviz.ui.shortcut_sheet import ShortcutSheet, actions_in
 from tests.examples import bits, han_kamber, mazur, pdp_xor, trained
 from tests.scenes import varied
 
@@ -162,6 +162,13 @@ def test_presenting_needs_only_a_clickers_two_keys(start):
 def test_no_key_is_given_to_two_actions(start):
     keys = [key.toString() for a in actions_in(start(mazur()).window.menuBar()) for key in a.shortcuts()]
     assert len(keys) == len(set(keys)) > 40
+
+
+def test_the_shortcut_sheet_lists_each_key_once_and_fits_the_screen(start):
+    window = start(mazur()).window
+    sheet = ShortcutSheet(window.menuBar(), window)
+    assert [one.text() for one in sheet.findChildren(QLabel)].count("Ctrl+S") == 1
+    assert sheet.sizeHint().boundedTo(QSize(1280, 680)) == sheet.sizeHint()
 
 
 def test_theme_and_layout_are_remembered_and_the_layout_can_be_reset(start):

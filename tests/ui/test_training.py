@@ -114,6 +114,14 @@ def test_choosing_and_editing_patterns(start):
     assert app.session.state.data.inputs.tolist() == xor().data.inputs.tolist()
 
 
+def test_the_pattern_columns_keep_their_order_from_lesson_to_lesson(start):
+    app = start(xor())
+    for title in ("Overfitting", "Iris flowers", "XOR"):
+        app.menu(title)
+    header = app.window.side.patterns.table.horizontalHeader()
+    assert [header.logicalIndex(place) for place in range(4)] == [0, 1, 2, 3]
+
+
 def fill_in_dialog(*texts):
     def fill():
         dialog = QApplication.activeModalWidget()

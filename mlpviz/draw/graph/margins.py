@@ -28,7 +28,7 @@ def margin_widths(data: Dataset, digits: int) -> tuple[float, float]:
     rows = slice(None, None, max(len(data) // 12, 1))
     sides = (
         (data.x[rows], data.unscaled(data.inputs[rows]), data.input_names),
-        (data.d[rows], spread(data.targets[rows], data.target_columns), _output_names(data)),
+        (data.d[rows], spread(data.targets[rows], data.target_columns), _output_names(data, data.d[0])),
     )
     widths = []
     for values, raw, names in sides:
@@ -59,7 +59,7 @@ def input_labels(scene: Scene, look: Look, column: Column, room: float) -> list[
 def target_labels(scene: Scene, look: Look, column: Column, room: float) -> list[Placed]:
     data, symbols = scene.state.data, look.symbols(scene)
     targets: Array = data.decode(scene.trace.d[None, :])[0]
-    names = _output_names(data)
+    names = _output_names(data, scene.trace.y if scene.row is None else scene.trace.d)
     answers, labels = data.decode(scene.trace.y[None, :])[0], []
     for unit in column.ys:
         name = names[unit]
@@ -76,10 +76,14 @@ def target_labels(scene: Scene, look: Look, column: Column, room: float) -> list
     return labels
 
 
-def _output_names(data: Dataset) -> list[str]:
-    """A class called 0 or B would not read as a name by itself."""
-    is_class = all(column.categories for column in data.target_columns)
-    return [f"class {name}" if is_class and len(name) <= 2 else name for name in data.output_names]
+def _output_names(data: Dataset, values: Array) -> list[str]:
+    """One output for two classes is named after the class that its value stands for."""
+    names, columns = data.output_names, data.target_columns
+    if len(names) == 1 and columns[0].categories:
+        names = [columns[0].categories[min(int(values[0] > 0.5), len(columns[0].categories) - 1)]]
+    # A class called 0 or B would not read as a name by itself.
+    is_class = all(column.categories for column in columns)
+    return [f"class {name}" if is_class and len(name) <= 2 else name for name in names]
 
 
 def _line(name: Formula, value: float, look: Look) -> Box:

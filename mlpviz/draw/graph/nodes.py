@@ -54,8 +54,10 @@ class Nodes:
         return self._look.selection is not None or self._scene.knows(Kind.FORWARD, node)
 
     def _fill(self, node: Node) -> QColor:
-        value = abs(self._scene.trace.value(node)) if self._is_known(node) else 0.0
-        return self._look.theme.soft(self._look.theme.forward, 0.34 * (value if value <= 1 else 1.0))
+        theme, value = self._look.theme, self._scene.trace.value(node) if self._is_known(node) else 0.0
+        return theme.soft(
+            theme.forward if value > 0 else theme.muted, 0.34 * (abs(value) if abs(value) <= 1 else 1)
+        )
 
     def _value(self, node: Node, digits: int) -> Box | None:
         if self._is_known(node):

@@ -13,7 +13,7 @@ from mlpviz.draw.lettering import Placed, place
 from mlpviz.draw.typeset import typeset
 from mlpviz.engine.network import BIAS, Node
 
-_SIZES = (18, 16, 14)  # pixels, at scale 1
+_SIZES, _SMALLEST = (18, 16, 14), 12  # pixels, at scale 1
 _ALONG = (0.5, 0.42, 0.58, 0.34, 0.66, 0.27, 0.73, 0.2, 0.8)
 
 
@@ -37,7 +37,11 @@ class Placement:
             done = {(one.tag.part, one.tag.forms) for one in self.placed}
             tags = [tag for tag in group.tags if (tag.part, tag.forms) not in done]
             best: list[PlacedTag] = []
-            ways = [(form, size) for form in range(len(tags[0].forms) if tags else 0) for size in _SIZES]
+            ways = [
+                (form, size)
+                for form in range(max((len(tag.forms) for tag in tags), default=0))
+                for size in _SIZES
+            ]
             for form, size in ways:
                 attempt = self._attempt(tags, form, round(size * self._scale), group.in_hand)
                 if len(attempt) > len(best):
@@ -45,7 +49,10 @@ class Placement:
                 if len(best) == len(tags):
                     break
             if group.vital and tags and not best:
-                best = self._attempt(tags, 0, round(_SIZES[1] * self._scale), partly=True, covering=True)
+                small = round(_SMALLEST * self._scale)
+                best = self._attempt(tags, 0, small, True) or self._attempt(
+                    tags, 0, small, True, covering=True
+                )
             self.placed += best
             self._take(one.rect for one in best)
 
@@ -58,7 +65,7 @@ class Placement:
     ) -> list[PlacedTag]:
         placed: list[PlacedTag] = []
         for tag in tags:
-            box = typeset(tag.forms[form])
+            box = typeset(tag.forms[min(form, len(tag.forms) - 1)])
             extent = QSizeF((box.width + 0.6) * size, (box.height + 0.22) * size)
             half = QPointF(extent.width() / 2, extent.height() / 2)
             centres, equal = self._centres(tag, extent)

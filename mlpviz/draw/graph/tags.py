@@ -13,6 +13,7 @@ from mlpviz.engine.network import BIAS, Node, Weight
 from mlpviz.explain.formula import EQUALS, Formula, Op, Roman, numeral, row
 from mlpviz.explain.scene import Scene
 from mlpviz.explain.steps import Kind, Phase
+from mlpviz.explain.updates import DELTA
 
 _MOST_LABELS = 40
 _ROOM_FOR_A_LABEL = 17_000  # square pixels; with less, labelling every edge hides the network
@@ -142,5 +143,16 @@ class Tagger:
             value = self._number(scene.trace.derivative(weight), known)
         elif kind is Kind.UPDATE and scene.update and scene.update.after:
             value = row(value, Op("→"), self._number(scene.update.after.network[weight], known))
-        forms = (row(name, Roman(":  ") if kind is Kind.UPDATE else EQUALS, value), value)
+        elif (
+            kind is Kind.READY and self._look.colouring != "weight"
+        ):  # a label must agree with its edge's colour
+            name = (
+                self._symbols.slope(name, inline=True)
+                if self._look.colouring == "gradient"
+                else row(DELTA, name)
+            )
+            value = self._number(self._colouring.value(weight))
+        named = row(name, Roman(":  ") if kind is Kind.UPDATE else EQUALS, value)
+        # A bare number on an edge is its weight's, but beside a node it would read as that node's value.
+        forms = (named,) if weight.source == BIAS else (named, value)
         return Tag(weight, forms, QColor(text), QColor(theme.card), self._colouring.colour(weight))

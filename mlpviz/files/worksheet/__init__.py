@@ -5,11 +5,14 @@ from mlpviz.files.worksheet.latex import as_latex
 from mlpviz.files.worksheet.markdown import as_markdown
 from mlpviz.workbench.document import Document
 
-__all__ = ["Worksheet", "worksheet", "worksheet_text"]
+__all__ = ["Worksheet", "as_text", "worksheet", "worksheet_text"]
 
 
 def worksheet_text(
     document: Document, suffix: str, *, row: int | None, blank: bool, digits: int, matrices: bool
 ) -> str:
-    sheet = worksheet(document, row=row, blank=blank, digits=digits, matrices=matrices)
+    return as_text(worksheet(document, row=row, blank=blank, digits=digits, matrices=matrices), suffix)
+
+
+def as_text(sheet: Worksheet, suffix: str) -> str:
     return as_latex(sheet) if suffix == ".tex" else as_markdown(sheet)

@@ -28,7 +28,7 @@ from mlpviz.explain.markup import to_text, wrapped
 from mlpviz.explain.numbers import MOST_DIGITS
 from mlpviz.explain.scene import Scene
 from mlpviz.explain.steps import READY, Kind, Phase
-from mlpviz.explain.transcript import WIDEST_IN_FULL, explanations
+from mlpviz.explain.transcript import WIDEST_IN_FULL, explanations, widest_in_full
 from mlpviz.explain.updates import DELTA, UpdateWriter
 from mlpviz.explain.writer import Style
 from mlpviz.workbench.bench import Workbench
@@ -66,7 +66,8 @@ def worksheet(document: Document, *, row: int | None, blank: bool, digits: int, 
     scene = replace(bench.settled_scene(with_update=True), last_update=None)
     # The update belongs to the whole batch, wherever this pattern stands in it.
     path = Place(slot=scene.batch_size - 1).route(scene.state)
-    style = Style(digits, matrices, _MATRIX_SIDE if matrices else WIDEST_IN_FULL + 1, blank)
+    widest = min(widest_in_full(state.network), _MATRIX_SIDE if matrices else WIDEST_IN_FULL)
+    style = Style(digits, matrices, widest + (not matrices), blank)
     worked = replace(scene, route=path, asking=blank)
 
     sections = [("Given", list(_given(UpdateWriter(scene, style))))]
@@ -74,7 +75,7 @@ def worksheet(document: Document, *, row: int | None, blank: bool, digits: int, 
         steps = [step for step in path.steps if step.phase is phase and step.kind is not Kind.SUM]
         sections.append((phase.value, [_item(one) for one in explanations(worked, steps, style)]))
     name = " ".join(document.about.title.split()) or "Back-propagation"
-    title = f"{name}: {'exercise' if blank else 'worked example'}"
+    title = f"{name}: {'exercise' if blank else 'answer key'}"
     text = _introduction(scene, style, state.epoch, in_batch)
     return Worksheet(title, text, document.about.credit, scene.at(READY), style, sections)
 
@@ -101,7 +102,7 @@ def _introduction(scene: Scene, style: Style, epoch: int, in_batch: bool) -> str
         )
     if not scene.state.settings.learn_biases and any(network.has_bias):
         lines.append("The biases are frozen.")
-    if max(network.sizes) > (_MATRIX_SIDE if style.matrices else WIDEST_IN_FULL):
+    if max(network.sizes) > style.terms - (not style.matrices):
         lines.append("Wide layers are shortened.")
     lines.append("Numbers are rounded only for show, so a last digit may differ from yours.")
     return " ".join(lines)
@@ -109,8 +110,13 @@ def _introduction(scene: Scene, style: Style, epoch: int, in_batch: bool) -> str
 
 def _given(writer: UpdateWriter) -> Iterator[Item]:
     s, scene, settings = writer.symbols, writer.scene, writer.settings
-    pattern = [(s.out(INPUT, i), writer.number(x)) for i, x in enumerate(scene.trace.x[:WIDEST_IN_FULL])]
-    targets = [(s.target(k), writer.number(d)) for k, d in enumerate(scene.trace.d[:WIDEST_IN_FULL])]
+    pattern = [
+        (s.out(INPUT, i), writer.number(x))
+        for i, x in enumerate(scene.trace.x[: widest_in_full(writer.network)])
+    ]
+    targets = [
+        (s.target(k), writer.number(d)) for k, d in enumerate(scene.trace.d[: widest_in_full(writer.network)])
+    ]
     constants = [
         (s.rate, settings.rate),
         (Letter("α"), settings.momentum),
@@ -139,9 +145,9 @@ def _by_node(writer: UpdateWriter, values: Array, name: Callable[[Weight], Formu
     network, grids = writer.network, []
     for layer in range(network.depth):
         groups = []
-        for unit in range(min(network.width(layer), WIDEST_IN_FULL)):
+        for unit in range(min(network.width(layer), widest_in_full(writer.network))):
             weights = network.incoming(Node(layer, unit))
-            del weights[WIDEST_IN_FULL : network.sizes[layer]]
+            del weights[widest_in_full(writer.network) : network.sizes[layer]]
             groups.append(
                 [(name(weight), writer.number(values[network.position(weight)])) for weight in weights]
             )

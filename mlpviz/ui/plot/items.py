@@ -184,7 +184,7 @@ def _paint_level(painter: QPainter, frame: Frame, level: float, theme: Theme) ->
         # Curves end when they reach the level, so under it there is free space.
         metrics = painter.fontMetrics()
         if (baseline := y + metrics.ascent()) <= area.bottom():
-            painter.drawText(QPointF(area.right() - metrics.horizontalAdvance("stop") - 5, baseline), "stop")
+            painter.drawText(QPointF(area.left() + 8, baseline), "stop")
 
 
 def _fan_points(fan: Fan, frame: Frame) -> tuple[Array, Array]:

@@ -57,10 +57,6 @@ class ErrorPanel(Card):
         session.restyled.connect(self._show)
         self._show()
 
-    @property
-    def has_runs(self) -> bool:
-        return bool(self.session.document.runs or self.fan)
-
     def clear_runs(self) -> None:
         """Take the earlier runs and the many starts off the plot."""
         self._drop_starts()

@@ -7,10 +7,9 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QCursor, QImage, QMouseEvent, QPaintDevice, QPaintEvent
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QToolTip, QWidget
 
-from mlpviz.engine.network import BIAS, INPUT, Node, Weight
+from mlpviz.engine.network import BIAS, INPUT, Weight
 from mlpviz.engine.state import State
 from mlpviz.explain.numbers import number
-from mlpviz.explain.steps import Kind
 from mlpviz.explain.symbols import Symbols
 from mlpviz.ui.session import Part, Session
 from mlpviz.ui.views.ink import Ink
@@ -89,10 +88,6 @@ class View(QWidget):
 
     def number(self, value: float) -> str:
         return number(float(value), self.session.digits)
-
-    def may_show(self, kind: Kind, node: Node | None = None) -> bool:
-        """In Ask mode, no number of the current pattern is printed before the class has worked it out."""
-        return not self.session.preferences.ask or self.scene.live or self.scene.knows(kind, node)
 
     def pattern_name(self, row: int) -> str:
         data = self.scene.state.data

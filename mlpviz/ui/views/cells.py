@@ -71,7 +71,9 @@ class Cells:
             return
         finite = np.abs(values[np.isfinite(values)])
         largest = float(finite.max(initial=0.0))
-        for decimals in range(digits, 0, -1):
+        # One decimal would turn a textbook's 0.35 into 0.3.
+        least = 1 if digits == 1 or largest >= 3 else 2
+        for decimals in range(digits, least - 1, -1):
             widest = "−" * bool((values < 0).any()) + (
                 f"{largest:.{decimals}f}" if largest < 1e6 else number(largest, decimals)
             )

@@ -7,10 +7,12 @@ from PySide6.QtCore import QPointF, QRectF
 
 from mlpviz.draw.theme import mix
 from mlpviz.engine.gradient_sizes import gradient_sizes
+from mlpviz.engine.network import Node
 from mlpviz.engine.slices import Span
 from mlpviz.engine.state import State
 from mlpviz.explain.markup import to_text
 from mlpviz.explain.numbers import number
+from mlpviz.explain.steps import Kind
 from mlpviz.ui.session import Session
 from mlpviz.ui.views.base import HIDDEN_RESULT, Spot, View, sampled
 from mlpviz.ui.views.cells import Cells
@@ -37,14 +39,20 @@ class GradientsView(View):
             self.powers = wanted
 
     def _size_text(self, layer: int, digits: int) -> str:
-        return HIDDEN_RESULT if self.scene.asking else number(float(self.sizes[layer]), digits)
+        is_known = self.session.may_show(Kind.D_WEIGHTS, Node(layer, self.scene.network.width(layer) - 1))
+        return number(float(self.sizes[layer]), digits) if is_known else HIDDEN_RESULT
 
     def draw(self, ink: Ink, box: QRectF) -> None:
         em, theme, count, depth = ink.em, ink.theme, self.scene.state.count, len(self.sizes)
         if self.patterns < count:
-            ink.note(box, f"Summed over {sampled(self.patterns, count)}", sampled(self.patterns, count))
+            ink.note(box, f"From {sampled(self.patterns, count)}", sampled(self.patterns, count))
         slope = f"∂{to_text(self.symbols.objective)}/∂w"
-        ink.note(box, f"Root mean square of {slope}, log scale", f"Size of {slope}")
+        ink.note(
+            box,
+            f"Typical size of one pattern's {slope}, log scale",
+            f"Size of {slope}, log scale",
+            f"Size of {slope}",
+        )
         ticks = ink.footer(box)
         texts = [self._size_text(layer, 2) for layer in range(depth)]
         names, numbers = ink.width(f"layer {depth}") + em / 2, ink.widest([*texts, "0.0 × 10⁻⁰"]) + em / 2

@@ -123,7 +123,7 @@ class HiddenSpaceView(View):
         row = int(self.scatter.rows[index])
         lines = [self.pattern_name(row)]
         for name, node, value in zip(names, self.pair, self.scatter.points[index], strict=True):
-            shown = row != self.scene.row or self.may_show(Kind.FORWARD, node)
+            shown = row != self.scene.row or self.session.may_show(Kind.FORWARD, node)
             lines.append(f"{name} = {self.number(value) if shown else HIDDEN_RESULT}")
         return Spot("\n".join(lines), partial(self.choose_row, row))
 

@@ -74,7 +74,9 @@ class HiddenValuesView(View):
         return picture(tints(self.session.theme, self.session.theme.forward, shares, 1.0))
 
     def _is_withheld(self, index: int, unit: int) -> bool:
-        return self.rows[index] == self.scene.row and not self.may_show(Kind.FORWARD, Node(self.layer, unit))
+        return self.rows[index] == self.scene.row and not self.session.may_show(
+            Kind.FORWARD, Node(self.layer, unit)
+        )
 
     def _row_name(self, index: int) -> str:
         """A few inputs that are all 0 or 1 say more than the pattern's number."""

@@ -269,7 +269,7 @@ class OutputView(View):
             node.unit, 0
         ]
         name = self.symbols.text(node)
-        if not self.may_show(Kind.FORWARD, node):
+        if not self.session.may_show(Kind.FORWARD, node):
             return [*lines, f"{name} = {HIDDEN_RESULT}"]
         lines.append(f"{name} = {self.number(value)}")
         if self.node is None and data.class_names:

@@ -38,7 +38,7 @@ def opened(qtbot):
 
 def settle(panel):
     QApplication.processEvents()
-    while panel.session.runner.busy or (panel.fan and panel.fan.running):
+    while panel.session.runner.busy or panel.session.player.playing or (panel.fan and panel.fan.running):
         QApplication.processEvents()
     QApplication.processEvents()
 
@@ -97,7 +97,7 @@ def test_the_curve_runs_from_the_first_error_to_the_dot(opened):
     assert (x[0], y[0]) == pytest.approx((frame.area.left(), frame.y(1.0507 / 2)), abs=0.1)
     assert (x[-1], y[-1]) == pytest.approx((frame.x(288), frame.y(panel.session.score.error)))
     assert dot(panel).toTuple() == pytest.approx((x[-1], y[-1]))
-    assert legend(panel) == [] and not panel.has_runs
+    assert legend(panel) == [] and not panel.session.document.runs and not panel.fan
 
 
 def test_the_curve_grows_while_training_runs(opened, qtbot):
@@ -199,7 +199,7 @@ def test_earlier_runs_are_labelled_removed_and_keep_their_looks(opened, qtbot):
     click_legend(qtbot, panel, "α = 0.9")
     assert [line.look for line in plot(panel).lines] == looks[:2]
     panel.clear_runs()
-    assert legend(panel) == [] and not panel.has_runs
+    assert legend(panel) == [] and not panel.session.document.runs and not panel.fan
     panel.session.undo()
     assert legend(panel) == ["α = 0", "α = 0.5"]
 
@@ -288,7 +288,7 @@ def test_a_hundred_starts_are_counted_and_a_click_opens_one(opened, qtbot):
 def test_starts_in_progress_go_with_their_set_up_or_on_request(opened, act):
     panel = opened(xor(epochs=10**9))
     panel.try_starts()
-    assert panel.has_runs and panel.summary.full_text == "Trying 100 starts: 0%"
+    assert panel.fan and panel.summary.full_text == "Trying 100 starts: 0%"
     act(panel)
     settle(panel)
     assert not panel.fan and not plot(panel).fan and panel.try_button.isVisible()

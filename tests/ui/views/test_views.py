@@ -65,8 +65,9 @@ def test_a_picture_s_pixel_is_the_weight_from_that_pixel(stage):
     assert stage.session.selection == Node(0, 3)
 
 
-def test_gradients_vanish_towards_the_inputs(stage):
-    view = stage.open("vanishing-gradients")
+@pytest.mark.parametrize("epochs", [0, 300])
+def test_gradients_vanish_towards_the_inputs(stage, epochs):
+    view = stage.open("vanishing-gradients", epochs=epochs)
     assert view.sizes[0] < view.sizes[-1] / 100
     assert view.powers.low < np.log10(view.sizes[0])
 
