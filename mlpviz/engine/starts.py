@@ -61,7 +61,6 @@ class Starts:
         final, ended = descent.weights.copy(), np.full(len(seeds), self.epochs)
         running, reached = np.ones(len(seeds), dtype=bool), np.zeros(len(seeds), dtype=bool)
         where: Mask | bool = True  # as long as all are running, no mask slows the copying
-        stop_at = -1.0 if self.stop_at is None else self.stop_at
 
         for epoch in range(self.epochs + 1):
             if epoch and state.is_whole_set:
@@ -75,7 +74,8 @@ class Starts:
                 where = running = running & ~diverged
             np.copyto(final.T, descent.weights.T, where=where)
             np.copyto(errors[:, -(-epoch // self._stride)], error, where=where)
-            if (arrived := running & (error <= stop_at)).any():
+            # Read afresh in each epoch: Ctrl-C ends the run by raising it.
+            if self.stop_at is not None and (arrived := running & (error <= self.stop_at)).any():
                 ended[arrived], reached[arrived] = epoch, True
                 where = running = running & ~arrived
             if where is not True and not running.any():
