@@ -3,10 +3,12 @@
 import os
 import warnings
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
+import msgspec
+import numpy as np
 from numpy.typing import ArrayLike
 
 from mlpviz.engine import backprop
@@ -16,11 +18,12 @@ from mlpviz.engine.change import Change, apply_change
 from mlpviz.engine.settings import Settings
 from mlpviz.engine.state import State
 from mlpviz.files import from_python, network_file
+from mlpviz.files.network_file.parse import mismatch, unknown_key
 from mlpviz.files.network_file.read import read_change
 from mlpviz.files.prediction import Prediction, predicting
 from mlpviz.files.source import open_source, table_document
 from mlpviz.files.tables import Choices
-from mlpviz.files.unattended import check_pattern, one_thread, run_length, training
+from mlpviz.files.unattended import check_pattern, check_suffix, one_thread, run_length, training
 from mlpviz.launch import open_window
 from mlpviz.workbench.bench import Workbench
 from mlpviz.workbench.document import About, Document
@@ -38,20 +41,18 @@ __all__ = [
     "train",
 ]
 
-Columns = str | int | Sequence[str | int]
 
-
-def load(
-    source: str | os.PathLike[str], *, target: Columns = (), ignore: Columns = (), **choices: Any
-) -> Document:
+def load(source: str | os.PathLike[str], **choices: Any) -> Document:
     """A .mlpviz file, a table or a lesson. Notes on how a table was read come as warnings."""
-    opened = open_source(os.fspath(source), Choices(_columns(target), _columns(ignore), **choices))
+    opened = open_source(os.fspath(source), _choices(choices))
     for note in opened.notes:
         warnings.warn(note, stacklevel=2)
     return opened.document
 
 
 def save(document: Document, path: str | os.PathLike[str]) -> None:
+    _checked(document)
+    check_suffix(Path(path))
     network_file.save(document, Path(path))
 
 
@@ -69,17 +70,18 @@ def build(
     if weights is None:
         if bias_values is not None:
             raise InputError("bias_values needs weights.")
-        document = table_document(from_python.dataset(inputs, targets, classes), title)
+        document = table_document(from_python.dataset(inputs, targets, classes), str(title))
         return document.changed(_change(options))
     network = from_python.typed_network(weights, bias_values)
     state = State.fresh(network, from_python.dataset(inputs, targets, bool(classes)), Settings())
     # With a seed, a change would draw new weights in place of the given ones.
-    given = {key: options.pop(key) for key in ("seed", "init") if key in options}
+    change = _change(options)
+    given = {key: value for key in ("seed", "init") if (value := getattr(change, key)) is not None}
     state = replace(state, settings=replace(state.settings, **given))
-    state, _ = apply_change(state, network, _change(options))
+    state, _ = apply_change(state, network, replace(change, seed=None, init=None))
     if state.network.sizes != network.sizes:
         raise InputError("The weights do not fit the layers that are asked for.")
-    return Document.of(state, About(title))
+    return Document.of(state, About(str(title)))
 
 
 def from_sklearn(model: Any, inputs: ArrayLike, targets: ArrayLike) -> Document:
@@ -91,9 +93,14 @@ def train(
     document: Document, epochs: int | None = None, *, stop_at: float | None = None, **options: Any
 ) -> Document:
     """As `mlpviz train` does, to the bit. Divergence gives a warning and the last finite weights."""
-    bench = Workbench(document.changed(_change(options)))
+    bench = Workbench(_checked(document).changed(_change(options)))
+    given = _change({"epochs": epochs, "stop_at": stop_at})
+    if given.stop_at == "never":
+        length = run_length(replace(bench.state.settings, stop_at=None), given.epochs, None)
+    else:
+        length = run_length(bench.state.settings, given.epochs, given.stop_at)
     with one_thread():
-        stopped = finish(training(bench, run_length(bench.state.settings, epochs, stop_at)))
+        stopped = finish(training(bench, length))
     if stopped == "diverged":
         warnings.warn(
             f"Training diverged after {bench.state.epoch:,} epochs. Try a lower rate.", stacklevel=2
@@ -103,20 +110,22 @@ def train(
 
 def score(document: Document) -> scoring.Score:
     """`.error`, `.accuracy`, `.test_error` and `.test_accuracy`."""
-    return finish(scoring.score(document.state.network, document.state.data))
+    state = _checked(document).state
+    return finish(scoring.score(state.network, state.data))
 
 
 def trace(document: Document, pattern: int = 1) -> backprop.Trace:
     """Every number of one pattern's forward and backward pass. Patterns count from 1, as on screen."""
-    state = document.state
+    state = _checked(document).state
     row = check_pattern(state.data, pattern)
     return backprop.trace(state.network, state.data.x[row], state.data.d[row], state.settings.loss)
 
 
 def predict(document: Document, inputs: ArrayLike | None = None) -> Prediction:
     """`.outputs` and `.labels` for rows in the data's own units, or for the document's own patterns."""
-    cells = None if inputs is None else from_python.input_cells(inputs, document.state.data.input_columns)
-    return finish(predicting(document.state, cells))
+    state = _checked(document).state
+    cells = None if inputs is None else from_python.input_cells(inputs, state.data.input_columns)
+    return finish(predicting(state, cells))
 
 
 def show(source: Document | str | os.PathLike[str] | None = None) -> None:
@@ -128,13 +137,37 @@ def show(source: Document | str | os.PathLike[str] | None = None) -> None:
         open_window(opened.document, opened.path, notes=opened.notes)
 
 
-def _columns(given: Columns) -> tuple[str, ...]:
-    return (str(given),) if isinstance(given, str | int) else tuple(map(str, given))
+def _checked(document: object) -> Document:
+    if not isinstance(document, Document):
+        raise InputError(f"Give a document from load or build first, not a {type(document).__name__}.")
+    return document
+
+
+def _choices(given: dict[str, Any]) -> Choices:
+    known = ["target" if field.name == "targets" else field.name for field in fields(Choices)]
+    plain = {}
+    for key, value in given.items():
+        if key not in known:
+            raise InputError(f"options: {unknown_key(key, known)}")
+        if key in ("target", "ignore", "inputs", "categories"):
+            value = () if value is None else tuple(map(str, np.array(value, dtype=object, ndmin=1)))
+        plain["targets" if key == "target" else key] = value
+    try:
+        return msgspec.convert(plain, Choices)
+    except msgspec.ValidationError as error:
+        raise mismatch(error, "options") from None
+
+
+def _plain(value: Any) -> Any:
+    """NumPy's numbers and arrays as Python's own."""
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    return value.tolist() if hasattr(value, "tolist") else value
 
 
 def _change(options: dict[str, Any]) -> Change:
     """Checked as a cure in a file is, so that a mistyped option is named and never passed over."""
-    plain = {key: value.tolist() if hasattr(value, "tolist") else value for key, value in options.items()}
+    plain = {key: _plain(value) for key, value in options.items()}
     if isinstance(plain.get("hidden"), int):
         plain["hidden"] = (plain["hidden"],) if plain["hidden"] else ()
     return read_change(plain, "options")

@@ -166,3 +166,26 @@ def test_a_regressor_gives_the_same_answers(before, targets):
     model = make_pipeline(*before, MLPRegressor(max_iter=20, random_state=0)).fit(X, targets)
     outputs = mlpviz.predict(mlpviz.from_sklearn(model, X, targets)).outputs
     np.testing.assert_allclose(outputs.reshape(targets.shape), model.predict(X), rtol=1e-10)
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda xor: mlpviz.train("xor"), "Give a document"),
+        (lambda xor: mlpviz.train(xor, 1.5), "whole number"),
+        (lambda xor: mlpviz.trace(xor, 1.5), "no pattern 1.5"),
+        (lambda xor: mlpviz.save(xor, "absent/data.csv"), "saved as a .mlpviz"),
+        (lambda xor: mlpviz.load("xor", task="class"), '"classes" or "regression"'),
+        (lambda xor: mlpviz.load("xor", targets="y"), 'Did you mean "target"'),
+        (lambda xor: mlpviz.build(["1.5", "?", "2"], [0, 1, 0]), "Expected numbers"),
+        (lambda xor: mlpviz.build([f"c{k}" for k in range(1002)], [0, 1] * 501), "limit is 1,000"),
+    ],
+)
+def test_a_slip_is_named(call, message):
+    with pytest.raises(mlpviz.InputError, match=message):
+        call(mlpviz.load("xor"))
+
+
+def test_numbers_from_the_csv_module_are_numbers():
+    data = mlpviz.build([["1.5", "a"], ["2.5", "b"]], ["0.25", "3.5"]).state.data
+    assert data.inputs.tolist() == [[1.5, 0], [2.5, 1]] and data.targets.tolist() == [[0.25], [3.5]]

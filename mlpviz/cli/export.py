@@ -8,19 +8,16 @@ from mlpviz.cli.given import about, digits, open_given
 from mlpviz.engine.base import InputError
 from mlpviz.files.atomic import check_writable, refuse_overwriting, write_atomically
 from mlpviz.files.exports import curve_csv, npz, onnx_model
-from mlpviz.files.unattended import check_pattern
+from mlpviz.files.unattended import EXPORTS, PICTURES, WORKSHEETS, check_pattern
 from mlpviz.launch import needing_qt
 from mlpviz.workbench.bench import Workbench
 from mlpviz.workbench.document import Document
 
-_WORKSHEETS = (".pdf", ".tex", ".md")
-_PICTURES = (".svg", ".png", ".pdf")
-_EXPORTS = {".onnx": onnx_model, ".npz": npz, ".csv": curve_csv}
-SUFFIXES = (*_WORKSHEETS, *_PICTURES, *_EXPORTS)
+_WRITERS = {".onnx": onnx_model, ".npz": npz, ".csv": curve_csv}
 
 
 def worksheet(args: Namespace) -> None:
-    document, suffix = _prepare(args, _WORKSHEETS)
+    document, suffix = _prepare(args, WORKSHEETS)
     with about(args.source):
         row = None if args.pattern is None else check_pattern(document.state.data, args.pattern)
         options = {
@@ -42,10 +39,10 @@ def worksheet(args: Namespace) -> None:
 
 
 def export(args: Namespace) -> None:
-    document, suffix = _prepare(args, (*_PICTURES, *_EXPORTS))
+    document, suffix = _prepare(args, (*PICTURES, *EXPORTS))
     with about(args.source):
-        if suffix in _EXPORTS:
-            content = _EXPORTS[suffix](document)
+        if suffix in EXPORTS:
+            content = _WRITERS[suffix](document)
         else:
             with needing_qt():
                 from mlpviz.draw.pictures import graph_picture

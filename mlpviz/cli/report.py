@@ -2,7 +2,6 @@
 
 import sys
 from argparse import Namespace
-from dataclasses import replace
 from pathlib import Path
 
 from mlpviz.cli.console import finite, finite_list, print_json, tell
@@ -13,7 +12,7 @@ from mlpviz.files import lessons as catalogue
 from mlpviz.files.exports import predictions_csv
 from mlpviz.files.prediction import predicting
 from mlpviz.files.source import kind_of, open_source
-from mlpviz.files.tables import Choices, Table, chosen_columns, interpret, match_inputs, read_table
+from mlpviz.files.tables import Choices, Table, interpret, match_inputs, read_table
 from mlpviz.files.unattended import check_pattern
 from mlpviz.workbench.bench import Workbench
 
@@ -50,8 +49,7 @@ def predict(args: Namespace) -> None:
     state = open_source(args.source, Choices() if args.table else choices(args)).document.state
     inputs = usable = None
     if args.table:
-        table = _without_named_columns(_table(args.table), choices(args))
-        matched = finish(match_inputs(table, state.data, choices(args)))
+        matched = finish(match_inputs(_table(args.table), state.data, choices(args)))
         inputs, usable = matched.inputs, matched.usable
         tell(*matched.notes)
     prediction = finish(predicting(state, inputs, usable))
@@ -65,23 +63,6 @@ def predict(args: Namespace) -> None:
         print(predictions_csv(prediction).decode(), end="")
     else:  # a file gets the exact names, whatever the console's encoding
         sys.stdout.buffer.write(predictions_csv(prediction))
-
-
-def _without_named_columns(table: Table, chosen: Choices) -> Table:
-    """Neither a target nor an ignored column can be one of the inputs."""
-    names = table.names(table.has_header if chosen.header is None else chosen.header)
-    named = chosen_columns(table, names, chosen)
-    unwanted = named["targets"] | named["ignore"]
-    kept = [c for c in range(len(names)) if c not in unwanted]
-    if not kept:
-        raise table.source.error("no column is left for the inputs.")
-    return replace(
-        table,
-        columns=tuple(table.columns[c] for c in kept),
-        places=tuple(table.places[c] for c in kept),
-        head=[[row[c] for c in kept] for row in table.head],
-        parsed={},
-    )
 
 
 def data(args: Namespace) -> None:

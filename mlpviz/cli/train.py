@@ -10,7 +10,6 @@ from pathlib import Path
 from threading import Event
 from typing import Any, TypeAlias
 
-from mlpviz.cli import export
 from mlpviz.cli.console import finite, print_json, progress_bar, tell
 from mlpviz.cli.given import about, open_given
 from mlpviz.cli.main import DIVERGED, DONE, INTERRUPTED
@@ -22,10 +21,10 @@ from mlpviz.engine.starts import Outcome, Starts
 from mlpviz.engine.state import Moment
 from mlpviz.explain.diagnosis import diagnose
 from mlpviz.explain.numbers import number, percent
-from mlpviz.files import network_file, tables
+from mlpviz.files import network_file
 from mlpviz.files.atomic import check_writable, refuse_overwriting
 from mlpviz.files.source import Opened
-from mlpviz.files.unattended import RunLength, one_thread, run_length, training
+from mlpviz.files.unattended import RunLength, check_suffix, one_thread, run_length, training
 from mlpviz.workbench.bench import Workbench
 from mlpviz.workbench.document import Document
 
@@ -54,10 +53,7 @@ def train(args: Namespace) -> int:
 def _check_out(opened: Opened, out: Path) -> None:
     if opened.kind != "file":
         refuse_overwriting(opened.origin, out)
-    if out.suffix.lower() in (*tables.SUFFIXES, *export.SUFFIXES):
-        raise InputError(
-            f"{out}: train writes a {network_file.SUFFIX} file. For other forms, use mlpviz export."
-        )
+    check_suffix(out)
     check_writable(out)
 
 

@@ -11,12 +11,13 @@ from mlpviz.engine.base import Array, InputError
 from mlpviz.engine.dataset import Dataset
 from mlpviz.engine.defaults import with_suggested_rate
 from mlpviz.engine.encoding import Column, Scale, Scaling
-from mlpviz.engine.limits import check_number, check_table
+from mlpviz.engine.limits import MAX_CATEGORIES, check_number, check_table
 from mlpviz.engine.losses import CROSS_ENTROPY, SQUARED
 from mlpviz.engine.network import Network
 from mlpviz.engine.settings import Settings
 from mlpviz.engine.state import State
-from mlpviz.files.tables.roles import FEW
+from mlpviz.files.tables.categories import are_classes
+from mlpviz.files.tables.spelling import any_number
 
 _SKLEARN_FUNCTIONS = {"identity": "linear", "logistic": "sigmoid"} | {
     f: f for f in ("tanh", "relu", "softmax")
@@ -24,12 +25,11 @@ _SKLEARN_FUNCTIONS = {"identity": "linear", "logistic": "sigmoid"} | {
 
 
 def dataset(inputs: ArrayLike, targets: ArrayLike, classes: bool | None) -> Dataset:
-    """Text is categories. So is a target of a few repeated whole numbers, unless `classes` says no."""
+    """Text is categories. So is a target of a few whole numbers, as in a table, unless `classes` says no."""
     x, d = _grid(inputs, "inputs"), _grid(targets, "targets")
-    if classes is None and d.shape[1] == 1 and d.dtype.kind in "iuf":
-        levels = np.unique(d)
-        classes = 2 < len(levels) <= min(FEW, len(d) / 2) or (len(levels) == 2 and levels.tolist() != [0, 1])
-        classes = classes and len(d) >= 4 and bool((levels == np.round(levels)).all())
+    if classes is None and d.shape[1] == 1 and not _is_text(d[:, 0]):
+        levels = np.unique(_numbers(d, "targets"))
+        classes = levels.tolist() != [0, 1] and are_classes(levels, len(d), "".join(_names(targets)))
     input_columns = _columns(x, _names(inputs), False)
     target_columns = _columns(d, _names(targets), bool(classes))
     return Dataset(
@@ -92,7 +92,11 @@ def sklearn_state(model: Any, inputs: ArrayLike, targets: ArrayLike) -> State:
             raise InputError("The model knows only one class.")
         name = (_names(targets) or [""])[0]
         target_columns: tuple[Column, ...] = (
-            Column(name, tuple(map(_text, mlp.classes_)), names[-1] == "softmax"),
+            Column(
+                name,
+                tuple(str(k) if isinstance(k, str) else _text(k) for k in mlp.classes_),
+                names[-1] == "softmax",
+            ),
         )
     else:
         target_columns = _columns(d, _names(targets), False)
@@ -136,13 +140,24 @@ def _names(rows: Any) -> list[str]:
 def _columns(grid: NDArray[Any], names: list[str], as_categories: bool) -> tuple[Column, ...]:
     columns = []
     for name, cells in zip(names or [""] * grid.shape[1], grid.T, strict=True):
-        if grid.dtype == object and all(isinstance(cell, str) for cell in cells):
+        if _is_text(cells):
             columns.append(Column(name, tuple(sorted(map(str, set(cells))))))
         elif as_categories:
             columns.append(Column(name, tuple(map(_text, np.unique(_numbers(cells, "targets"))))))
         else:
             columns.append(Column(name))
+        if columns[-1].width > MAX_CATEGORIES:
+            raise InputError(
+                f"{columns[-1].width:,} categories are too many: the limit is {MAX_CATEGORIES:,}."
+            )
     return tuple(columns)
+
+
+def _is_text(cells: NDArray[Any]) -> bool:
+    """The csv module gives numbers as strings, and one mistyped number does not make them categories."""
+    if cells.dtype != object or not all(isinstance(cell, str) for cell in cells):
+        return False
+    return 2 * sum(any_number(cell) is None for cell in cells[:1000]) >= len(cells[:1000])
 
 
 def _coded(grid: NDArray[Any], columns: Sequence[Column], what: str) -> Array:
@@ -155,7 +170,7 @@ def _coded(grid: NDArray[Any], columns: Sequence[Column], what: str) -> Array:
             continue
         codes = {name: code for code, name in enumerate(column.categories)}
         try:
-            cells[:, c] = [codes[_text(cell)] for cell in grid[:, c]]
+            cells[:, c] = [codes[cell if cell in codes else _text(cell)] for cell in map(str, grid[:, c])]
         except KeyError as error:
             raise InputError(
                 f"{what}, column {c + 1}: The network has not seen the category {error}."
@@ -174,4 +189,4 @@ def _numbers(values: ArrayLike, place: str) -> Array:
 
 def _text(value: object) -> str:
     """The class 2.0 is called 2."""
-    return str(value) if isinstance(value, str) else str(value).removesuffix(".0")
+    return str(value).removesuffix(".0")

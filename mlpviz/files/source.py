@@ -35,6 +35,8 @@ class Opened:
 
 def kind_of(source: str) -> Kind:
     """A file comes before a lesson of the same name. Raises InputError if there is neither."""
+    if not source:
+        raise InputError("The name of the file is empty.")
     path = Path(source)
     if os.path.isfile(path):  # noqa: PTH113  (unlike Path.is_file, it never raises)
         return "file" if path.suffix.lower() == SUFFIX or _begins_as_json(path) else "table"

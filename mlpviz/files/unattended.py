@@ -2,16 +2,23 @@
 
 from contextlib import AbstractContextManager
 from dataclasses import replace
+from numbers import Integral
+from pathlib import Path
 from typing import NamedTuple
 
 from mlpviz.engine.base import InputError, Job
 from mlpviz.engine.dataset import Dataset
 from mlpviz.engine.settings import Settings
 from mlpviz.engine.starts import Stop
+from mlpviz.files import network_file, tables
 from mlpviz.workbench.bench import Workbench
 
 # The cap on a run that is given only an E to reach.
 MOST_EPOCHS = 100_000
+
+WORKSHEETS = (".pdf", ".tex", ".md")
+PICTURES = (".svg", ".png", ".pdf")
+EXPORTS = (".onnx", ".npz", ".csv")
 
 
 class RunLength(NamedTuple):
@@ -47,6 +54,14 @@ def one_thread() -> AbstractContextManager[object]:
 
 def check_pattern(data: Dataset, pattern: int) -> int:
     """The row of a pattern that counts from 1."""
-    if not 1 <= pattern <= len(data):
+    if not isinstance(pattern, Integral) or not 1 <= pattern <= len(data):
         raise InputError(f"There is no pattern {pattern}: they count from 1 to {len(data):,}.")
     return pattern - 1
+
+
+def check_suffix(out: Path) -> None:
+    """A network is never saved over a table, or under a name that promises another form."""
+    if out.suffix.lower() in (*tables.SUFFIXES, *WORKSHEETS, *PICTURES, *EXPORTS):
+        raise InputError(
+            f"{out}: a network is saved as a {network_file.SUFFIX} file. For other forms, use mlpviz export."
+        )

@@ -98,3 +98,25 @@ for line in ("train pets.csv", "explain xor", "predict xor", "lessons", "export 
 assert "PySide6" not in sys.modules
 """
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, check=False).returncode == 0
+
+
+def test_the_first_window_waits_for_no_table_reader():
+    script = """
+import sys
+from mlpviz.cli.main import main
+from mlpviz.ui import app
+app.run = lambda *given, **named: app.first_document() and 0
+assert main([]) == 0
+assert not {"mlpviz.files.tables", "bs4", "clevercsv"} & set(sys.modules)
+"""
+    subprocess.run(
+        [sys.executable, "-c", script], env={**os.environ, "QT_QPA_PLATFORM": "offscreen"}, check=True
+    )
+
+
+def test_an_empty_file_gets_one_message(tmp_path):
+    (tmp_path / "e.csv").touch()
+    result = subprocess.run(
+        [*MLPVIZ, "data", tmp_path / "e.csv"], capture_output=True, text=True, check=False
+    )
+    assert result.stderr == "mlpviz: e.csv: there is nothing in it.\n"

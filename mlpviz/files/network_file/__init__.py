@@ -3,10 +3,12 @@
 from pathlib import Path
 
 from mlpviz.engine.base import InputError, finish
+from mlpviz.files.assets import ASSETS
 from mlpviz.files.atomic import write_atomically
-from mlpviz.files.network_file.parse import check_length, parse
+from mlpviz.files.network_file.parse import parse
 from mlpviz.files.network_file.read import read_document
 from mlpviz.files.network_file.write import encoding
+from mlpviz.files.text import content_of, text_of
 from mlpviz.workbench.document import Document
 
 __all__ = ["SUFFIX", "decode", "encode", "encoding", "load", "save"]
@@ -15,14 +17,9 @@ SUFFIX = ".mlpviz"
 
 
 def load(path: Path) -> Document:
-    try:
-        check_length(path.stat().st_size)
-        raw = path.read_bytes()
-    except OSError as error:
-        raise InputError(f"{path}: cannot be read. {error.strerror or error}.") from error
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
-    return decode(raw, str(path))
+    # The built-in lessons are UTF-8, so the window can open without loading the library that decodes text.
+    read = _document if path.is_relative_to(ASSETS) else decode
+    return read(content_of(path), str(path))
 
 
 def save(document: Document, path: Path) -> None:
@@ -31,8 +28,12 @@ def save(document: Document, path: Path) -> None:
 
 def decode(raw: bytes, name: str) -> Document:
     """`name` is what messages call the file."""
+    return _document(text_of(raw).encode(), name)
+
+
+def _document(utf_8: bytes, name: str) -> Document:
     try:
-        return read_document(parse(raw))
+        return read_document(parse(utf_8))
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
 

@@ -7,9 +7,8 @@ from difflib import get_close_matches
 import msgspec
 
 from mlpviz.engine.base import InputError
-from mlpviz.engine.limits import MAX_CELLS, MAX_FILE_BYTES, MAX_ROWS
+from mlpviz.engine.limits import MAX_CELLS, MAX_ROWS
 from mlpviz.files.network_file.schema import FORMAT, VERSION, File, Strict
-from mlpviz.files.text import text_of
 
 _NOT_OURS = f'This is not an mlpviz file, which begins {{"format": "{FORMAT}", "version": {VERSION}, …'
 _ITEMS = {"layers": "layer", "cures": "cure", "runs": "run", "checkpoints": "checkpoint"}
@@ -25,6 +24,7 @@ _TYPES = {
 _CHOICES = {
     "batch": '"all" or a number of patterns',
     "biases": '"learned", "frozen" or "none"',
+    "task": '"classes" or "regression"',
     "stop_at": '"never" or a number',
 }
 # What stands at a syntax error, and what that means.
@@ -44,14 +44,8 @@ class _Header(msgspec.Struct):
     version: object = None
 
 
-def check_length(size: int) -> None:
-    if size > MAX_FILE_BYTES:
-        raise InputError(f"{size / 1e6:,.0f} MB is too large: the limit is {MAX_FILE_BYTES / 1e6:,.0f} MB.")
-
-
-def parse(raw: bytes) -> File:
-    check_length(len(raw))
-    text = text_of(raw).encode()
+def parse(text: bytes) -> File:
+    """`text` is UTF-8."""
     if not re.match(rb"\s*[{/#]", text):
         raise InputError(_NOT_OURS if text.strip() else "The file is empty.")
     # A row takes at least four bytes, so a shorter file need not be counted.

@@ -4,7 +4,7 @@ from mlpviz.files.tables.background import in_background
 from mlpviz.files.tables.choices import Choices
 from mlpviz.files.tables.matching import Matched, match_inputs
 from mlpviz.files.tables.reading import Reading, Skipped, interpret
-from mlpviz.files.tables.roles import Field, Survey, chosen_columns, survey
+from mlpviz.files.tables.roles import Field, Survey, survey
 from mlpviz.files.tables.sources import SUFFIXES, parse_text, read_table
 from mlpviz.files.tables.table import Table
 
@@ -17,7 +17,6 @@ __all__ = [
     "Skipped",
     "Survey",
     "Table",
-    "chosen_columns",
     "in_background",
     "interpret",
     "match_inputs",

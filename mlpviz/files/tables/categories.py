@@ -1,17 +1,20 @@
 """Reads a column as categories."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from mlpviz.engine.base import Array, Indices, Job, Mask
+from mlpviz.engine.limits import MAX_CATEGORIES
 from mlpviz.files.tables.choices import Choices
 from mlpviz.files.tables.spelling import BLANK, MISSING_TEXT, SHEET_ERRORS, any_number, text_key
 from mlpviz.files.tables.table import END, Cells, label, listed, quoted
 
-MAX_CATEGORIES = 1000
+FEW = 10  # whole numbers with no more different values than this can be classes
 _MOST_SPELLINGS = 50_000
+_CLASS_NAME = re.compile(r"(class|label|category)([ _.]?id)?", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +47,15 @@ def read_texts(cells: Cells, count: int) -> Job[Texts]:
 
 def missing_texts(choices: Choices, declared: Sequence[str] = ()) -> frozenset[str]:
     return (BLANK if choices.keep_na else MISSING_TEXT | SHEET_ERRORS) - set(declared)
+
+
+def are_classes(levels: Array, rows: int, name: str) -> bool:
+    """Whether a target's different numbers are classes. Five rows of y = 3x, or of y = x + 1, are not."""
+    most = max(FEW, min(rows // 5, MAX_CATEGORIES)) if _CLASS_NAME.fullmatch(name) else FEW
+    if not 1 < len(levels) <= most or (levels != np.round(levels)).any():
+        return False
+    counts_up = levels[0] in (0, 1) and bool((np.diff(levels) == 1).all())
+    return rows >= 2 * len(levels) or counts_up or levels.tolist() == [-1, 1]
 
 
 def encode(

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from mlpviz.files.tables.background import in_background
 from mlpviz.files.tables.categories import missing_texts, read_texts
 from mlpviz.files.tables.choices import DEFAULTS, Choices
 from mlpviz.files.tables.numbers import read_numbers
+from mlpviz.files.tables.roles import find_columns
 from mlpviz.files.tables.spelling import MISSING_NUMBER, any_number, is_text, text_key
 from mlpviz.files.tables.table import Row, Table, counted, listed, quoted
 
@@ -27,8 +28,9 @@ class Matched:
 
 
 def match_inputs(table: Table, data: Dataset, choices: Choices = DEFAULTS) -> Job[Matched]:
-    """Of `choices`, only the header and the decimal mark count."""
+    """Of `choices`, the header and the decimal mark count, and a target or ignored column is set aside."""
     header = _has_header(table, data) if choices.header is None else choices.header
+    table = _without_named_columns(table, header, data, choices)
     if len(table) == header:
         raise table.source.error("there are no rows of data in it.")
     notes = list(table.notes)
@@ -73,6 +75,26 @@ def match_inputs(table: Table, data: Dataset, choices: Choices = DEFAULTS) -> Jo
     return Matched(inputs[header:], usable[header:], notes)
 
 
+def _without_named_columns(table: Table, header: bool, data: Dataset, choices: Choices) -> Table:
+    names = table.names(header)
+    # The options that a network was trained with also serve for a table that lacks its target.
+    absent = {text_key(column.name) for column in data.target_columns} - set(map(text_key, names))
+    targets = [name for name in choices.targets if text_key(name) not in absent]
+    unwanted = find_columns(table, names, [*targets, *choices.ignore])
+    if not unwanted:
+        return table
+    kept = [c for c in range(len(names)) if c not in unwanted]
+    if not kept:
+        raise table.source.error("no column is left for the inputs.")
+    return replace(
+        table,
+        columns=tuple(table.columns[c] for c in kept),
+        places=tuple(table.places[c] for c in kept),
+        head=[[row[c] for c in kept] for row in table.head],
+        parsed={},
+    )
+
+
 def _number(column: Column) -> int | None:
     """The place, from 0, that a column had in a training table with no header."""
     match = re.fullmatch(r"column ([1-9]\d{0,5})", column.name)
@@ -94,13 +116,14 @@ def _has_header(table: Table, data: Dataset) -> bool:
 def _by_name(names: Sequence[str], columns: Sequence[Column]) -> Layout:
     """The exact name, else one in another letter case, else one with other signs between its words."""
     layout: Layout = [None] * len(columns)
+    wanted = [column.name or f"x{k}" for k, column in enumerate(columns, start=1)]  # as on screen
     for key in (str, text_key, lambda name: re.sub(r"[ _.-]", "", text_key(name))):
         free: dict[str, list[int]] = {}
         for c in set(range(len(names))) - set(layout):
             free.setdefault(key(names[c]), []).append(c)
-        for k, column in enumerate(columns):
-            if layout[k] is None and len(free.get(key(column.name), ())) == 1:
-                layout[k] = free.pop(key(column.name))[0]
+        for k, name in enumerate(wanted):
+            if layout[k] is None and len(free.get(key(name), ())) == 1:
+                layout[k] = free.pop(key(name))[0]
     return layout
 
 
@@ -144,7 +167,9 @@ def _layouts(data: Dataset, width: int) -> list[tuple[list[int], list[int]]]:
     own = [place for column in data.input_columns if (place := _number(column)) is not None]
     own_targets = [place for column in data.target_columns if (place := _number(column)) is not None]
     if len(own) == count and width > max(own + own_targets):
-        return [(own, own_targets)]
+        # A wider table than the training table may have gained its column at the front: row numbers.
+        shifts = (0, 1) if width > max(own + own_targets) + 1 else (0,)
+        return [([place + s for place in own], [place + s for place in own_targets]) for s in shifts]
     layouts = []
     places = list(range(width))
     if width - count in (outputs, outputs + 1):  # with the targets, and perhaps a row number before all

@@ -9,11 +9,11 @@ import numpy as np
 from mlpviz.engine.base import Array, Job, Mask
 from mlpviz.engine.dataset import Dataset
 from mlpviz.engine.encoding import Column
-from mlpviz.engine.limits import MAX_CELLS, MAX_COLUMNS
+from mlpviz.engine.limits import MAX_CATEGORIES, MAX_CELLS, MAX_COLUMNS
 from mlpviz.files.tables.background import in_background
-from mlpviz.files.tables.categories import MAX_CATEGORIES, encode
+from mlpviz.files.tables.categories import are_classes, encode
 from mlpviz.files.tables.choices import DEFAULTS, Choices
-from mlpviz.files.tables.roles import FEW, Field, Survey, survey
+from mlpviz.files.tables.roles import Field, Survey, survey
 from mlpviz.files.tables.spelling import number_name
 from mlpviz.files.tables.table import Progress, Table, capital, counted, label, listed, quoted
 
@@ -102,6 +102,9 @@ def interpret(
     found = surveyed or (yield from survey(table, choices, progress))
     inputs, targets = found.having("input"), found.having("target")
     notes = [*table.notes, *_layout_notes(table, found, choices)]
+    for field in found.fields:
+        if not field.is_chosen and not choices.categories:
+            field.refuse_lists(table, found.rows)
     if not inputs or not targets:
         cause = "one column is not enough" if len(found.fields) == 1 else "too few columns are in use"
         raise table.source.error(" ".join([f"{cause}: a network needs an input and a target.", *notes]))
@@ -143,14 +146,6 @@ def _layout_notes(table: Table, found: Survey, choices: Choices) -> list[str]:
         notes.append(f"{first} is read as {taken}. If it holds {other}, change the header setting.")
     flawed = [field for field in found.having("ignored") if not field.is_chosen]
     notes += [f"{capital(label(field.name))} is left out: {field.flaw}." for field in flawed]
-    first_field = found.fields[0]
-    if not found.header and first_field.role == "input" and first_field.texts is None:
-        values = first_field.numbers.values[found.rows][:1000]
-        if (
-            np.all((values >= 1000) & (values == np.round(values)))
-            and len(set(values)) > 0.8 * len(values) > 20
-        ):
-            notes.append("Column 1 is used as an input, but may be an id. If so, ignore it.")
     return notes
 
 
@@ -194,14 +189,8 @@ def _numbered_classes(table: Table, targets: list[Field], rows: Mask, choices: C
     if len(numeric) == len(targets) > 1 and all(np.isin(values, (0, 1)).all() for values in levels):
         return []  # already one node for each class
     count = int(rows.sum())
-    return numeric if choices.task == "classes" or all(_are_classes(x, count) for x in levels) else []
-
-
-def _are_classes(levels: Array, rows: int) -> bool:
-    """A few whole numbers that repeat or count up. Five rows of y = 3x are not five classes."""
-    if not 1 < len(levels) <= FEW or (levels != np.round(levels)).any():
-        return False
-    return rows >= 2 * len(levels) or bool((np.diff(levels) == 1).all()) or levels.tolist() == [-1, 1]
+    are_few = all(are_classes(x, count, field.name) for x, field in zip(levels, numeric, strict=True))
+    return numeric if choices.task == "classes" or are_few else []
 
 
 def _column(

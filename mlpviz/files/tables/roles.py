@@ -7,23 +7,17 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from mlpviz.engine.base import Array, Job, Mask
-from mlpviz.files.tables.categories import Texts, missing_texts, read_texts
+from mlpviz.engine.base import Job, Mask
+from mlpviz.files.tables.categories import FEW, Texts, missing_texts, read_texts
 from mlpviz.files.tables.choices import DEFAULTS, Choices
+from mlpviz.files.tables.flaws import CODES, NAMES, ROW_NUMBERS, SPARSE, flaw
 from mlpviz.files.tables.numbers import Numbers, read_numbers
-from mlpviz.files.tables.spelling import DATE, text_key
+from mlpviz.files.tables.spelling import LIST_PIECE, text_key
 from mlpviz.files.tables.table import Progress, Table, listed, quoted
 
 Role: TypeAlias = Literal["input", "target", "ignored"]
 
-FEW = 10  # whole numbers with no more different values than this can be classes
 _SMALL_TABLE = 30  # in so few rows, each may have a class or a category of its own
-_ID_NAME = re.compile(
-    r"(?i:(.*[ _.-])?(id|name|uuid)|idx|index|id[ _.-].*|#|no\.?|nr\.?"
-    r"|row.?(no|num|number|names?)?|unnamed: ?0)|.*[a-z](Id|ID|Name)"
-)
-_REMARKS_NAME = re.compile(r"notes|(comment|remark)s?", re.IGNORECASE)
-_ROW_NUMBERS, _NAMES = "it numbers the rows", "it holds names: few of its cells are alike"
 
 
 @dataclass(eq=False)
@@ -47,6 +41,18 @@ class Field:
     def contents(self) -> str:
         return self.flaw if self.flaw and self.role == "ignored" else self.kind
 
+    def refuse_lists(self, table: Table, rows: Mask) -> None:
+        """Numbers in brackets, or several in a cell, must not pass for categories or names."""
+        if self.texts is None or table.source.declared is not None:
+            return
+        cells = [self.texts.spellings[code] for code in np.flatnonzero(self.texts.counts(rows))[:20]]
+        if cells and all(map(LIST_PIECE.fullmatch, cells)):
+            raise table.source.error(
+                f"{quoted(cells[0])} is not one number. Separate all the cells in the same way, with no "
+                "brackets. Or ignore the column, or read it as categories.",
+                column=self.name,
+            )
+
 
 @dataclass(frozen=True, eq=False)
 class Survey:
@@ -66,7 +72,10 @@ def survey(table: Table, choices: Choices = DEFAULTS, progress: Progress = None)
     header = table.has_header if choices.header is None else choices.header
     header = header or table.source.declared is not None
     names = table.names(header)
-    targets, ignored, inputs, categories = chosen_columns(table, names, choices).values()
+    targets, ignored, inputs, categories = (
+        find_columns(table, names, given)
+        for given in (choices.targets, choices.ignore, choices.inputs, choices.categories)
+    )
     for clash in sorted(targets & ignored | targets & inputs | inputs & ignored):
         raise table.source.error("it is given two roles.", column=names[clash])
     columns = yield from read_numbers(table, choices.decimal, progress)
@@ -80,6 +89,7 @@ def survey(table: Table, choices: Choices = DEFAULTS, progress: Progress = None)
         rows[last], odd_rows[last] = False, "it sums up the other rows"
 
     fields, chosen = [], targets | ignored | inputs
+    headings = table.head[0] if header else None
     for c, (name, numbers) in enumerate(zip(names, columns, strict=True)):
         field = Field(c, name, numbers, None, np.isnan(numbers.values) & ~numbers.text)
         declared = (table.source.declared or {}).get(table.places[c], ())
@@ -88,7 +98,8 @@ def survey(table: Table, choices: Choices = DEFAULTS, progress: Progress = None)
             texts = yield from read_texts(table.columns[c], len(table))
             if declared or c in categories or _holds_categories(numbers, texts, rows):
                 field.texts, field.missing = texts, texts.where(missing_texts(choices, declared))
-        field.flaw = _flaw(field, rows, table.head[0][c] if header else None)
+        present = rows & ~field.missing
+        field.flaw = flaw(c, headings, numbers.values, field.texts, present, int(rows.sum()))
         field.is_chosen = c in chosen
         field.role = "target" if c in targets else "ignored" if c in ignored else "input"
         fields.append(field)
@@ -98,14 +109,8 @@ def survey(table: Table, choices: Choices = DEFAULTS, progress: Progress = None)
     return Survey(header, fields, rows, odd_rows, table.describe(header, commas))
 
 
-def chosen_columns(table: Table, names: Sequence[str], choices: Choices) -> dict[str, set[int]]:
-    """The columns, counted from 0, that each field of `choices` names."""
-    keys = ("targets", "ignore", "inputs", "categories")
-    return {key: _find_columns(table, names, getattr(choices, key)) for key in keys}
-
-
-def _find_columns(table: Table, names: Sequence[str], wanted: Sequence[str]) -> set[int]:
-    """An exact name comes first, then a number, then a name in another letter case."""
+def find_columns(table: Table, names: Sequence[str], wanted: Sequence[str]) -> set[int]:
+    """Counted from 0. An exact name comes first, then a number, then a name in another letter case."""
     exact = {name: c for c, name in enumerate(names)}
     found = set()
     for given in wanted:
@@ -148,55 +153,19 @@ def _holds_categories(numbers: Numbers, texts: Texts, rows: Mask) -> bool:
     return bool(few and len(counts) and counts.min() >= max(3, 0.1 * rows.sum()))
 
 
-def _flaw(field: Field, rows: Mask, heading: str | None) -> str | None:
-    present = rows & ~field.missing
-    count, total = int(present.sum()), int(rows.sum())
-    if not count:
-        return "it is empty"
-    if field.texts and _REMARKS_NAME.fullmatch(heading or ""):
-        return "it holds remarks"
-    if 2 * count < total and (total >= 10 or heading == ""):
-        return f"it is empty in {total - count:,} of {total:,} rows"
-    is_called_id = bool(_ID_NAME.fullmatch(heading or "")) or (heading == "" and field.index == 0)
-    if field.texts is None:
-        return _number_flaw(field.numbers.values[present], is_called_id, bool(heading), field.index == 0)
-    sample = [field.texts.spellings[code] for code in field.texts.codes[present][:50]]
-    if sum(bool(DATE.fullmatch(cell)) for cell in sample) > 0.8 * len(sample):
-        return "it holds dates or times"
-    codes = field.texts.codes[present]
-    kept = codes < len(field.texts.spellings)
-    different = np.count_nonzero(np.bincount(codes[kept])) + int((~kept).sum())
-    if is_called_id and count > 1 and different >= 0.9 * count:
-        return "it names the rows"
-    return _NAMES if (different == count >= 5) or (count >= 20 and different > 0.7 * count) else None
-
-
-def _number_flaw(values: Array, is_called_id: bool, is_named: bool, is_first: bool) -> str | None:
-    count = len(values)
-    if count < 2 or not np.isfinite(values).all() or (values != np.round(values)).any():
-        return None
-    if is_called_id:
-        is_unique = len(np.unique(values)) >= 0.9 * count
-        return "it identifies the rows" if is_unique else None
-    low, high = values.min(), values.max()
-    # Row numbers may be shuffled, or have lost a few rows. Those that start anywhere could be years.
-    if count >= 10 and low >= 0 and count - 1 <= high <= 1.25 * count and len(np.unique(values)) == count:
-        return _ROW_NUMBERS
-    is_long = count >= 20 and not 1500 < low < 2100 and not is_named
-    is_counting = is_first and count >= 4 and (low in (0, 1) or is_long) and (np.diff(values) == 1).all()
-    return _ROW_NUMBERS if is_counting else None
-
-
 def _assign(fields: list[Field], rows: Mask, keep: set[int]) -> None:
     """Give a role to each column that the user has not. Those in `keep` are not left out."""
     free = [field for field in fields if not field.is_chosen]
     # Only their values speak against these. As a target, or as the only input, they are what is meant.
-    mild = (_ROW_NUMBERS, _NAMES) if rows.sum() <= _SMALL_TABLE else (_ROW_NUMBERS,)
+    is_small = rows.sum() <= _SMALL_TABLE
+    mild = (ROW_NUMBERS, CODES, NAMES) if is_small else (ROW_NUMBERS, CODES)
+    # Row numbers may also come last, after the inputs and the target.
+    is_spare = not is_small and sum(field.flaw is None for field in fields) > 1
     if not any(field.role == "target" for field in fields):
         for field in reversed(free):
-            is_sparse = bool(field.flaw and field.flaw.startswith("it is empty in"))
+            is_sparse = bool(field.flaw and field.flaw.startswith(SPARSE))
             is_wanted = is_sparse and not re.match(r"column \d|note|comment|remark", field.name.lower())
-            if field.flaw is None or field.flaw in mild or is_wanted:
+            if field.flaw is None or (field.flaw in mild and not is_spare) or is_wanted:
                 field.role = "target"
                 break
     for field in free:

@@ -5,14 +5,13 @@ from functools import partial
 from pathlib import Path
 
 from mlpviz.engine.base import InputError, Job
-from mlpviz.engine.limits import MAX_FILE_BYTES
 from mlpviz.files.tables.arff_rows import arff_rows
 from mlpviz.files.tables.background import in_background
 from mlpviz.files.tables.collect import check_size, collect
 from mlpviz.files.tables.sheet_rows import sheet_rows
 from mlpviz.files.tables.table import Progress, Source, Table
 from mlpviz.files.tables.text_rows import count_lines, text_rows
-from mlpviz.files.text import text_of
+from mlpviz.files.text import content_of, text_of
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".data", ".dat", ".tab", ".xlsx", ".xlsm", ".xls", ".ods", ".arff")
 
@@ -22,14 +21,7 @@ _ARFF = re.compile(r"^[ \t]*@relation\s", re.IGNORECASE | re.MULTILINE)
 
 def read_table(path: Path, progress: Progress = None) -> Job[Table]:
     """The content decides the format, not the suffix. `progress` is called with the share that is done."""
-    try:
-        size = path.stat().st_size
-        if size > MAX_FILE_BYTES:
-            limit = f"the limit is {MAX_FILE_BYTES / 1e6:,.0f} MB"
-            raise InputError(f"{path.name}: {size / 1e6:,.0f} MB is too large: {limit}.")
-        content = yield from in_background(path.read_bytes)
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}.") from None
+    content = yield from in_background(partial(content_of, path))
     if content.startswith(_WORKBOOK_STARTS):
         source, rows, count = yield from sheet_rows(content, path.name)
         return (yield from collect(source, rows, count, progress))

@@ -35,6 +35,9 @@ DATE = re.compile(
     rf"|{_MONTH} \d\d?,? \d{{4}})([ T]{_CLOCK}.*)?|{_CLOCK}",
     re.IGNORECASE,
 )
+_PLAIN = r"-?\d[\d.]*"
+# What is left of "[0, 1, 1]" or "0 1 | 1" when it is cut at the separator.
+LIST_PIECE = re.compile(rf"[\[(]+ ?{_PLAIN}[\])]*|{_PLAIN} ?[\])]+|{_PLAIN}( +{_PLAIN})+")
 
 
 class Number(NamedTuple):

@@ -3,7 +3,7 @@ import pytest
 
 from mlpviz.engine.base import InputError, finish
 from mlpviz.engine.dataset import Dataset
-from mlpviz.files.tables import match_inputs, parse_text
+from mlpviz.files.tables import Choices, match_inputs, parse_text
 
 BIRDS = "kind,island,bill length,mass\nA,north,39.1,3750\nB,south,46.5,5200\nA,south,38,3600\n"
 
@@ -92,3 +92,18 @@ def test_a_table_of_text_alone(read, text):
 def test_typed_patterns_go_by_position(text):
     xor = Dataset.typed(np.array([[0.0, 0], [0, 1], [1, 0], [1, 1]]), np.array([[0.0], [1], [1], [0]]))
     assert match(text, xor).inputs.tolist() == [[0, 1], [1, 1]]
+
+
+def test_row_numbers_before_the_training_layout(read):
+    data = read("5.1,3.5,a\n6.2,2.9,b\n4.9,3.1,a").data
+    assert match('"","l","w","kind"\n1,5.0,3.4,a\n2,6.1,3.0,b', data).inputs.tolist() == [[5, 3.4], [6.1, 3]]
+
+
+def test_unnamed_inputs_go_by_their_names_on_screen():
+    data = Dataset.typed(np.eye(2), np.eye(2))
+    assert match("x2,x1\n0.5,0.25", data).inputs.tolist() == [[0.25, 0.5]]
+
+
+def test_the_named_target_may_be_absent(birds):
+    table = finish(parse_text("island,bill length,mass\nsouth,40.5,4000", "new.csv"))
+    assert finish(match_inputs(table, birds, Choices(targets=("kind",)))).inputs.tolist() == [[1, 40.5, 4000]]

@@ -195,3 +195,53 @@ def test_a_table_of_two_years_is_learned_with_the_defaults(read):
     state = default_state(read("2004,0\n2008,1\n").data.with_scaling())
     state = finish(Trainer().run(state, 100)).state
     assert finish(score(state.network, state.data)).accuracy == 1
+
+
+def sorted_by_class(name, cells):
+    rows = [f"{cell},{k * 7 % 11}.5,{k * 5 % 13}.25,{'ab'[k >= 30]}" for k, cell in enumerate(cells)]
+    return "\n".join([f"{name},u,v,kind"] * bool(name) + rows)
+
+
+@pytest.mark.parametrize(
+    ("name", "cells"),
+    [
+        *(
+            (name, range(205, 505, 5))
+            for name in ("student", "Sample code number", "S.No", "studentid", "...1")
+        ),
+        ("ticket", range(5001, 5061)),
+        ("patient_id", [100 + k // 3 for k in range(60)]),
+        ("X", [k * k + 1 for k in range(60)]),
+        ("", [1_000_025 + k * k * 37 for k in range(60)]),
+    ],
+)
+def test_an_id_is_never_learned_from(read, name, cells):
+    summary = read(sorted_by_class(name, cells)).summary()
+    assert summary["ignored"] == [name or "column 1"] and "is left out" in summary["notes"][-1]
+
+
+@pytest.mark.parametrize("name", ["s", "lipid", "mass number", "temperature"])
+def test_a_rising_quantity_is_no_id(read, name):
+    assert not read(sorted_by_class(name, range(205, 505, 5))).summary()["ignored"]
+
+
+def test_typed_variables_may_count_up(read):
+    assert read("x1,x2,y\n0,0,0\n1,0,1\n2,1,1\n3,1,0").summary()["inputs"] == ["x1", "x2"]
+    assert read("x,y\n1,2\n2,3\n3,4\n4,5\n5,6").task == "regression"
+
+
+def test_row_numbers_at_the_end_are_not_the_target(read):
+    text = "u,kind,n\n" + "\n".join(f"{k % 7}.5,{'ab'[k % 2]},{k + 1}" for k in range(40))
+    assert read(text).summary()["targets"] == ["kind"]
+
+
+def test_a_column_called_class_may_have_many(read):
+    rows = "\n".join(f"{k % 7}.5,{k % 15}" for k in range(150))
+    assert len(read(f"u,class\n{rows}").summary()["classes"]) == 15
+    assert read(f"u,age\n{rows}").task == "regression"
+
+
+@pytest.mark.parametrize("row", ["[{},{},{}]", "({}, {}, {}),", "{} {} | {}"])
+def test_listed_numbers_do_not_pass_for_categories(read, row):
+    with pytest.raises(InputError, match="is not one number"):
+        read("\n".join(row.format(a, b, a ^ b) for a in (0, 1) for b in (0, 1)))
