@@ -30,6 +30,8 @@ class ShortcutSheet(QDialog):
                     lines.append((action.text().removesuffix("…"), " or ".join(keys[:2])))
         lines += [("While presenting", ""), ("Train", "hold Step's key"), ("Pause", "Step's or Back's key")]
         grid, rows = QGridLayout(self), -(-len(lines) // _COLUMNS)
+        while any(not shortcut for _, shortcut in lines[rows - 1 :: rows]):  # no column ends with a heading
+            rows += 1
         grid.setHorizontalSpacing(18)
         grid.setVerticalSpacing(3)
         for index, (text, shortcut) in enumerate(lines):

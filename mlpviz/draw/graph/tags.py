@@ -16,7 +16,7 @@ from mlpviz.explain.steps import Kind, Phase
 from mlpviz.explain.updates import DELTA
 
 _MOST_LABELS = 40
-_ROOM_FOR_A_LABEL = 17_000  # square pixels; with less, labelling every edge hides the network
+_ROOM_FOR_A_LABEL = 24_000  # square pixels; with less, labelling every edge hides the network
 _BADGE_HEIGHT = 24
 _UNKNOWN = Roman("?")
 
@@ -79,7 +79,7 @@ class Tagger:
         if len(lit) <= _MOST_LABELS:
             lit.sort(key=lambda weight: -abs(self._colouring.value(weight)))
             if len(in_hand) == 1:  # a node with many edges keeps the labels of the largest
-                del lit[max(int(room / (2 * _ROOM_FOR_A_LABEL)), 4) :]
+                del lit[max(int(room / (1.4 * _ROOM_FOR_A_LABEL)), 4) :]
             yield Group([self._weight_tag(weight, step.kind) for weight in lit], in_hand=len(in_hand) == 1)
             yield Group([self._weight_tag(bias, step.kind) for bias in biases])
         if (
