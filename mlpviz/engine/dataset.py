@@ -115,6 +115,12 @@ class Dataset:
         return np.arange(0) if self.held_out is None else np.flatnonzero(self.held_out)
 
     @cached_property
+    def redundancy(self) -> float:
+        """How many scaled inputs move together: the largest eigenvalue of xᵀx / K, from a sample of rows."""
+        x = self.encode(self.inputs[self.train_rows[:: len(self.train_rows) // 100 + 1]])
+        return float(np.linalg.eigvalsh(x @ x.T)[-1] / len(x))
+
+    @cached_property
     def threshold(self) -> float | None:
         """The output that divides "no" from "yes", or None if the targets are quantities."""
         if all(column.categories for column in self.target_columns):

@@ -25,15 +25,15 @@ class Settings:
 
     def __post_init__(self) -> None:
         for holds, rule in (
-            (0 <= self.rate <= MAX_MAGNITUDE, "The rate must be a number from 0 up"),
+            (0 <= self.rate <= MAX_MAGNITUDE, "The rate must be between 0 and 1e100"),
             (0 <= self.momentum <= 1, "The momentum must be between 0 and 1"),
             (self.batch is None or self.batch >= 1, 'The batch must be "all" or at least 1'),
             (self.loss in LOSSES, f"The loss must be {' or '.join(LOSSES)}"),
             (self.decay in DECAYS, f"The weight decay must be {' or '.join(DECAYS)}"),
-            (0 <= self.decay_rate <= MAX_MAGNITUDE, "The decay rate must be a number from 0 up"),
+            (0 <= self.decay_rate <= MAX_MAGNITUDE, "The decay rate must be between 0 and 1e100"),
             (0 <= self.seed <= MAX_SEED, f"The seed must be between 0 and {MAX_SEED}"),
-            (0 <= self.init <= MAX_MAGNITUDE, "The size of the starting weights must be a number from 0 up"),
-            (0 <= (self.stop_at or 0) <= MAX_MAGNITUDE, "The E to stop at must be a number from 0 up"),
+            (0 <= self.init <= MAX_MAGNITUDE, "The starting weights' size must be between 0 and 1e100"),
+            (0 <= (self.stop_at or 0) <= MAX_MAGNITUDE, "The E to stop at must be between 0 and 1e100"),
             (self.epochs >= 0, "The number of epochs must be 0 or more"),
         ):
             if not holds:

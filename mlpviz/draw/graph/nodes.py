@@ -88,7 +88,7 @@ class Nodes:
             ]
             if value:
                 size, below = max(VALUE_TEXT * scale, radius * 0.42), centre + QPointF(0, radius * 0.28)
-                texts.append(place(value, size, below, room=radius * 1.76))
+                texts.append(place(value, size, below, room=radius * 1.68))
         else:
             texts = [place(name, radius * min(1.1, 1.25 / name.height), centre, room=radius * 1.5)]
         for text in texts:

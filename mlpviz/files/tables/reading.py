@@ -1,5 +1,6 @@
 """From a Table to the patterns that a network learns."""
 
+import re
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
@@ -16,6 +17,8 @@ from mlpviz.files.tables.choices import DEFAULTS, Choices
 from mlpviz.files.tables.roles import Field, Survey, survey
 from mlpviz.files.tables.spelling import number_name
 from mlpviz.files.tables.table import Progress, Table, capital, counted, label, listed, quoted
+
+_TARGET_NAME = re.compile("class|label|target|species|outcome|diagnosis", re.IGNORECASE)
 
 
 class Skipped(NamedTuple):
@@ -146,6 +149,11 @@ def _layout_notes(table: Table, found: Survey, choices: Choices) -> list[str]:
         notes.append(f"{first} is read as {taken}. If it holds {other}, change the header setting.")
     flawed = [field for field in found.having("ignored") if not field.is_chosen]
     notes += [f"{capital(label(field.name))} is left out: {field.flaw}." for field in flawed]
+    targets = found.having("target")
+    if targets and not choices.targets and not _TARGET_NAME.fullmatch(targets[0].name):
+        likely = [field.name for field in found.having("input") if _TARGET_NAME.fullmatch(field.name)]
+        taken = f"The target is the last column, {quoted(targets[0].name)}."
+        notes += [f"{taken} To learn {quoted(name)}, make that the target." for name in likely[:1]]
     return notes
 
 

@@ -173,3 +173,13 @@ def test_one_unusual_character_does_not_change_the_encoding(tmp_path):
     path = tmp_path / "minus.csv"
     path.write_text("x,kind\n" + "".join(f"{n}.5,a\n" for n in range(30)) + "−1.5,b\n", encoding="utf-8")
     assert finish(interpret(finish(read_table(path)))).data.inputs[-1, 0] == -1.5
+
+
+def test_a_likelier_target_than_the_last_column_is_pointed_out(tmp_path):
+    path = tmp_path / "birds.csv"
+    path.write_text(
+        "species,mass,year\n" + "".join(f"{'ab'[n % 2]},{n * 7 % 11}.5,{2007 + n % 3}\n" for n in range(20))
+    )
+    assert any(
+        "To learn" in note and "species" in note for note in finish(interpret(finish(read_table(path)))).notes
+    )
