@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from mlpviz.engine.base import Array, Indices, InputError, Mask
-from mlpviz.engine.encoding import DERIVED, Column, Scale, Scaling, numeric_nodes, spread
+from mlpviz.engine.encoding import DERIVED, Column, Scale, Scaling, numeric_nodes, row_blocks, spread
 from mlpviz.engine.limits import check_number, check_table
 
 # Typed targets that take only such a pair of values mean "no" and "yes".
@@ -95,7 +95,10 @@ class Dataset:
     @cached_property
     def one_and_x(self) -> Array:
         """[1 x] for every pattern, always row by row in memory: the layout decides a product's last bit."""
-        return np.ascontiguousarray(np.column_stack([np.ones(len(self)), self.encode(self.inputs)]))
+        result = np.ones((len(self), 1 + self.input_count))
+        for rows in row_blocks(result):
+            result[rows, 1:] = self.encode(self.inputs[rows])
+        return result
 
     @property
     def x(self) -> Array:

@@ -28,6 +28,12 @@ class Column:
         return list(self.categories if self.one_hot else self.categories[1:])
 
 
+def row_blocks(values: Array) -> list[slice]:
+    """Working through a large table in blocks needs no large temporary arrays, which are slow to get."""
+    size = 100_000 // values.shape[1] + 1
+    return [slice(start, start + size) for start in range(0, len(values), size)]
+
+
 def spread(cells: Array, columns: Sequence[Column]) -> Array:
     """One column for each node: categories become one-hot."""
     if all(column.categories is None for column in columns):
@@ -90,7 +96,9 @@ class Scale:
         used = values if len(rows) == len(values) else values[rows]
         varies = numeric & (np.ptp(used, axis=0) > 0)
         mean = np.where(varies, used.mean(axis=0), np.where(numeric, used[0], 0.0))
-        deviation = used.std(axis=0)
+        deviation = np.sqrt(
+            sum(np.square(used[block] - mean).sum(axis=0) for block in row_blocks(used)) / len(used)
+        )
         return cls(mean, np.where(varies & (deviation > 0), deviation, 1.0))
 
     def apply(self, raw: Array) -> Array:

@@ -168,9 +168,6 @@ class Network:
         sources = [*range(self.sizes[node.layer]), *([BIAS] if self.has_bias[node.layer] else [])]
         return [Weight(node.layer, source, node.unit) for source in sources]
 
-    def outgoing(self, node: Node) -> list[Weight]:
-        return [Weight(node.layer + 1, node.unit, k) for k in range(self.width(node.layer + 1))]
-
     def weights(self) -> Iterator[Weight]:
         for layer in range(self.depth):
             for unit in range(self.width(layer)):
