@@ -1,6 +1,6 @@
 """Uses the real window as a person would, through keys and clicks."""
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -27,6 +27,7 @@ class Driver:
         self.settle()
 
     def settle(self):
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)  # as a running event loop would
         QApplication.processEvents()
         while self.session.runner.busy:
             QApplication.processEvents()
