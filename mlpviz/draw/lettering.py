@@ -78,6 +78,8 @@ def arrangements(explanation: Explanation) -> list[Box]:
     """Ways to set out the same equations, the clearest first."""
     tall, flat = ([typeset(block) for block in explanation.blocks(two_lines=two)] for two in (True, False))
     ways = [stacked(tall, 0.5), beside(map(centred, tall), 2.2), stacked(flat, 0.4)]
+    if len(flat) == 2:
+        ways.append(stacked([tall[0], flat[1]], 0.4))
     if len(explanation.equations) == len(flat) == 1:
         ways.append(typeset(wrapped(explanation.equations[0], _HALF_LINE)))
     if len(flat) > 2:

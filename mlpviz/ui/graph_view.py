@@ -1,7 +1,7 @@
 """The diagram as a widget: hover, click, zoom and pan."""
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from mlpviz.draw.graph.diagram import Diagram
@@ -19,7 +19,7 @@ _DRAG = 5  # pixels before a click becomes a pan
 
 
 class GraphView(QWidget):
-    typing_started = Signal(str)  # the user wants to type the selection's value, beginning with this
+    double_clicked = Signal()  # on the selection
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -132,14 +132,7 @@ class GraphView(QWidget):
         if self._session.selection is None:
             self.fit()
         else:
-            self.typing_started.emit("")
+            self.double_clicked.emit()
 
     def leaveEvent(self, event: QEvent) -> None:
         self._session.point_at(None)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-        if self._session.selection is not None and (is_enter or event.text() in tuple("0123456789-")):
-            self.typing_started.emit("" if is_enter else event.text())
-        else:
-            super().keyPressEvent(event)

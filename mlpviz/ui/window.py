@@ -58,7 +58,7 @@ class MainWindow(QMainWindow):
 
         self.setWindowIcon(QIcon(str(ASSETS / "icons" / "mlpviz.svg")))
         self.setAcceptDrops(True)
-        self.graph.view.typing_started.connect(self.steps.inspector.start_typing)
+        self.graph.view.double_clicked.connect(lambda: self.steps.inspector.start_typing(""))
         self.probe.wanted.connect(
             lambda wanted: self._plots.setCurrentWidget(self.probe if wanted else self.plot)
         )
@@ -119,6 +119,17 @@ class MainWindow(QMainWindow):
                 event.accept()
                 return True
         return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """A digit or Enter that nothing else wants starts typing the selection's value."""
+        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.focusWidget() in (
+            None,
+            self.graph.view,
+        )
+        if is_enter or event.text() in tuple("0123456789-"):
+            self.steps.inspector.start_typing("" if is_enter else event.text())
+        else:
+            super().keyPressEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

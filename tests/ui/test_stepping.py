@@ -115,7 +115,8 @@ def test_typing_weights_and_inputs_with_undo_and_redo(start):
     app.press("Return")
     network = app.session.state.network
     assert (network[Weight(0, 1, 0)], network[Weight(0, BIAS, 0)]) == (-1.5, 2)
-    app.click_part(Node(-1, 0))
+    assert not app.window.steps.inspector.value.hasFocus()
+    app.press("Esc", "N", "Shift+N", "Shift+N")
     app.write("3")
     app.press("Return")
     assert app.session.scene.trace.layers[0].net[0] == pytest.approx(0.15 * 3 - 1.5 * 0.1 + 2)
