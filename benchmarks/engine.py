@@ -1,8 +1,11 @@
 """The engine against scikit-learn, and many starts against one after another."""
 
 import warnings
+from functools import partial
 from statistics import median
+from timeit import timeit
 
+import numpy as np
 from sklearn.neural_network import MLPRegressor
 
 from benchmarks.cases import CASES, epochs_per_second, timed, xor
@@ -39,6 +42,18 @@ def _scikit_learn(state, epochs: int) -> float:
         return epochs / timed(lambda: model.fit(state.data.x.copy(), state.data.d.squeeze()))
 
 
+def _unavoidable_seconds(state) -> float:
+    """An epoch's matrix products and tanh calls alone, which scikit-learn makes too."""
+    rng, calls = np.random.default_rng(0), []
+    for layer, matrix in enumerate(state.network.matrices):
+        below, net = (rng.normal(size=(nodes, state.count)) for nodes in matrix.shape)
+        out = np.empty_like(net)
+        calls += [partial(matrix.T.dot, below, out), partial(below.dot, net.T, np.empty_like(matrix))]
+        calls += [partial(matrix[1:].dot, net, np.empty_like(below[1:]))] * (layer > 0)
+        calls += [partial(np.tanh, net, out)] * (state.network.activations[layer] == "tanh")
+    return sum(timeit(call, number=100) for call in calls) / 100
+
+
 def against_scikit_learn():
     for name, target in _TARGETS.items():
         # MLPRegressor has linear outputs and a mean for its gradient, so this is the same network and rule.
@@ -48,10 +63,13 @@ def against_scikit_learn():
         )
         for _ in range(_ROUNDS):  # in turn, so that both meet the same load
             ours = epochs_per_second(document)
-            rounds.append((ours, _scikit_learn(document.state, max(int(ours / 12), 20))))
-        ours, theirs = (median(side) for side in zip(*rounds, strict=True))
-        figure = f"{ours:,.0f} against {theirs:,.0f} epochs/s: {ours / theirs:.1f}×"
-        yield f"{name}, against scikit-learn", figure, f"{target}×", ours / theirs >= target
+            theirs = _scikit_learn(document.state, max(int(ours / 12), 20))
+            rounds.append((ours, theirs, ours / theirs, ours * _unavoidable_seconds(document.state)))
+        ours, theirs, ratio, share = (median(side) for side in zip(*rounds, strict=True))
+        figure = f"{ours:,.0f} against {theirs:,.0f} epochs/s: {ratio:.1f}×"
+        if ratio < target:
+            figure += f". Products and tanh alone are {share:.0%} of an epoch"
+        yield f"{name}, against scikit-learn", figure, f"{target}×", ratio >= target
 
 
 def many_starts():

@@ -16,12 +16,16 @@ from mlpviz.engine.network import Network
 _subtract, _multiply = np.subtract, np.multiply
 
 
-def _aligned(shape: tuple[int, ...], skip: int = 0) -> Array:
-    """Ones, with entry number `skip` at the start of a cache line, where vector instructions are fastest."""
-    size = math.prod(shape)
-    spare = np.ones(size + 8)
-    start = -(spare.ctypes.data // 8 + skip) % 8
-    return spare[start : start + size].reshape(shape)
+def _buffer(stack: tuple[int, ...], nodes: int, patterns: int, skip: int = 0) -> Array:
+    """Ones, shaped (*stack, nodes, patterns), laid out for speed.
+
+    Nodes come first in memory, so that all rows but a bias row are one unbroken run, even in a stack.
+    Row `skip` starts on a cache line, where vector instructions are fastest.
+    """
+    row = math.prod(stack) * patterns
+    spare = np.ones(nodes * row + 8)
+    start = -(spare.ctypes.data // 8 + skip * row) % 8
+    return np.moveaxis(spare[start : start + nodes * row].reshape(nodes, *stack, patterns), 0, -2)
 
 
 class BatchPass:
@@ -32,7 +36,8 @@ class BatchPass:
         self._stacked = bool(stack)
         # The dot method has the least overhead, but knows nothing of stacks.
         self._product: Callable[..., Array] = np.matmul if stack else np.ndarray.dot
-        self._squared = loss == SQUARED
+        # With cross-entropy or linear outputs, ∂E/∂net is simply y − d.
+        self._has_slope = loss == SQUARED and network.activations[-1] != "linear"
         self._output_function = network.activations[-1]
         self._forward = []
         self._backward: list[tuple[Any, ...]] = []
@@ -41,17 +46,17 @@ class BatchPass:
 
         for layer in range(network.depth):
             f, width = network.function(layer), network.width(layer)
-            net, dE_dnet = _aligned((*stack, width, patterns)), _aligned((*stack, width, patterns))
+            net, dE_dnet = _buffer(stack, width, patterns), _buffer(stack, width, patterns)
             slope = net  # the net input is not needed after its slope, and fewer buffers stay in the cache
-            one_and_out = _aligned((*stack, width + 1, patterns), skip=patterns)
+            one_and_out = _buffer(stack, width + 1, patterns, skip=1)
             out = one_and_out[..., 1:, :]
             self._forward.append((matrices[layer].mT, net, f.value, out, one_and_out))
             if layer + 1 < network.depth:
                 above = (one_and_out, gradients[layer + 1], matrices[layer + 1][..., 1:, :])
                 self._backward.insert(0, (*above, f.slope, net, out, slope, dE_dnet, dE_dnet.mT))
+        self._net, self._y, self._miss = net, out, np.empty(net.shape)
+        dE_dnet = dE_dnet if self._has_slope else self._miss
         self._output = (f.slope, net, out, slope, dE_dnet, dE_dnet.mT)
-        self._net, self._y = net, out
-        self._miss = _aligned(net.shape)
         self._flat_miss = self._miss.reshape(*stack, -1)
 
     def forward(self, one_and_x: Array, d: Array) -> None:
@@ -65,10 +70,8 @@ class BatchPass:
         """Sum every derivative over the patterns of the last forward pass."""
         product = self._product
         f_slope, net, y, slope, dE_dnet, by_pattern = self._output
-        if self._squared:
+        if self._has_slope:
             _multiply(self._miss, f_slope(net, y, slope), dE_dnet)
-        else:
-            np.copyto(dE_dnet, self._miss)
         for one_and_h, gradient, weights, f_slope, net, h, slope, below, below_by_pattern in self._backward:
             product(one_and_h, by_pattern, gradient)
             dE_dh = product(weights, dE_dnet, below)
