@@ -75,11 +75,11 @@ def against_scikit_learn():
 def many_starts():
     document, epochs = xor(), 1000
     states = [document.changed(Change(seed=seed)).state for seed in range(1, 101)]
-    together = median(
-        timed(lambda: finish(Starts(states[0], 100, epochs, None).run())) for _ in range(_ROUNDS)
-    )
-    apart = median(
-        timed(lambda: [finish(Trainer().run(state, epochs)) for state in states]) for _ in range(3)
-    )
-    figure = f"{together:.3f} s against {apart:.2f} s: {apart / together:.1f}×"
-    yield "100 XOR starts of 1,000 epochs at once", figure, "15×", apart / together >= 15
+    rounds = []
+    for _ in range(_ROUNDS):
+        together = timed(lambda: finish(Starts(states[0], 100, epochs, None).run()))
+        apart = timed(lambda: [finish(Trainer().run(state, epochs)) for state in states])
+        rounds.append((together, apart, apart / together))
+    together, apart, ratio = (median(side) for side in zip(*rounds, strict=True))
+    figure = f"{together:.3f} s against {apart:.2f} s: {ratio:.1f}×"
+    yield "100 XOR starts of 1,000 epochs at once", figure, "15×", ratio >= 15

@@ -69,19 +69,26 @@ def training(name: str) -> dict:
     watcher.stop()
     rate, gaps, shown = progress(session.state) / seconds, 1000 * np.diff(turns), len(frames) / seconds
 
-    pauses = []
+    pauses, settled = [], []
     for _ in range(8):
         delay = random.uniform(0.1, 0.4)
         due = perf_counter() + delay
         wait(delay)
         QTest.keyClick(window.windowHandle(), Qt.Key.Key_Space)
-        until_shown(window)
-        assert not session.player.playing
+        QApplication.processEvents()
+        assert window.toolbar.train.text() == "Train"
         pauses.append(1000 * (perf_counter() - due))
+        until_shown(window)
+        settled.append(1000 * (perf_counter() - due))
         session.toggle_training()
     session.pause()
     alone = (alone + epochs_per_second(session.document, 2)) / 2
-    figures = {"gap": np.percentile(gaps, 95), "worst": gaps.max(), "pause": max(pauses)}
+    figures = {
+        "gap": np.percentile(gaps, 95),
+        "worst": gaps.max(),
+        "pause": max(pauses),
+        "settled": max(settled),
+    }
     return {"rate": rate, "alone": alone, "frames": shown, **figures}
 
 

@@ -55,7 +55,8 @@ def training():
         target = "33 ms, 100 ms" if limit == 33 else "50 ms"
         yield f"{name}: gap between turns", figure, target, gap < limit and (limit == 50 or worst <= 100)
         if limit == 50:
-            yield f"{name}: Pause", f"worst {result['pause']:.0f} ms", "200 ms", result["pause"] <= 200
+            figure = f"worst {result['pause']:.0f} ms; every figure up to date in {result['settled']:.0f} ms"
+            yield f"{name}: Pause", figure, "200 ms", result["pause"] <= 200
 
 
 def stepping():

@@ -48,9 +48,10 @@ class Trainer:
 
     def leg_length(self, state: State) -> int:
         """How many updates take a few milliseconds."""
-        per_update = state.network.depth + 2 + len(state.change) / 1000
-        per_update += 300 * state.batch_size / state.network.rows_per_slice
-        return max(1, int(800 / per_update))
+        weights, nodes = len(state.change), sum(state.network.sizes[1:])
+        microseconds = 4 * (state.network.depth + 1) + weights / 500
+        microseconds += state.batch_size * (weights / 8000 + nodes / 200)
+        return max(1, int(3500 / microseconds))
 
     def _run(self, state: State, updates: int, stop_at: float | None) -> Job[Leg]:
         if leg := (yield from self._attempt(state, updates, stop_at)):
