@@ -62,12 +62,15 @@ class Starts:
         running, reached = np.ones(len(seeds), dtype=bool), np.zeros(len(seeds), dtype=bool)
         where: Mask | bool = True  # as long as all are running, no mask slows the copying
 
+        is_whole_set = state.is_whole_set
+        # A tiny stack's epoch is so short that pausing after each one would cost a twentieth of the time.
+        pace = 8 if is_whole_set and state.count * len(seeds) <= state.network.rows_per_slice else 1
         for epoch in range(self.epochs + 1):
-            if epoch and state.is_whole_set:
+            if epoch and is_whole_set:
                 descent.move()
             elif epoch:
                 yield from descent.batches(epoch - 1, 0, state.count)
-            error = np.asarray((yield from descent.measure(backward=state.is_whole_set))[ERROR])
+            error = np.asarray((yield from descent.measure(backward=is_whole_set))[ERROR])
             if not math.isfinite(error.sum() + descent.weights.sum()):
                 diverged = running & ~np.isfinite(error + descent.weights.sum(axis=1))
                 ended[diverged] = max(epoch - 1, 0)
@@ -80,8 +83,9 @@ class Starts:
                 where = running = running & ~arrived
             if where is not True and not running.any():
                 break
-            self.progress = (first + len(seeds) * epoch / max(self.epochs, 1)) / len(self.seeds)
-            yield
+            if epoch % pace == 0:
+                self.progress = (first + len(seeds) * epoch / max(self.epochs, 1)) / len(self.seeds)
+                yield
 
         for run, seed in enumerate(seeds):
             stopped: Stop = "target" if reached[run] else "epochs" if running[run] else "diverged"
