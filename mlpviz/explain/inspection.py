@@ -139,8 +139,11 @@ class WeightInspector(NodeWriter, UpdateWriter):
                 Equation(NOTHING, None, numbers),
                 Equation(NOTHING, None, values, result),
             ]
-        kinds = " and ".join(caption.removesuffix(" part") for caption, _ in parts)
-        return Explanation(f"The next change of {to_text(self.name)} comes from {kinds}.", tuple(equations))
+        *others, final = (caption.removesuffix(" part") for caption, _ in parts)
+        kinds = f"{', '.join(others)} and {final}" if others else final
+        return Explanation(
+            f"The next change of {to_text(self.name)} comes from the {kinds}.", tuple(equations)
+        )
 
     def shares(self, shares: Array | None) -> Explanation:
         """`shares` holds the derivative for each pattern of the next batch."""

@@ -76,7 +76,7 @@ class Nodes:
                 named,
                 *([place(value, size, end, 1, end.x() - named.rect.right() - 3)] if value else []),
             ]
-        elif column.shape is Shape.CIRCLE or radius >= 21:
+        elif column.shape is Shape.CIRCLE or radius >= 20 * scale:
             if column.shape is Shape.DOT:
                 value = self._value(node, min(self._look.digits, 2))
             texts = [
