@@ -70,7 +70,7 @@ def build(
     if weights is None:
         if bias_values is not None:
             raise InputError("bias_values needs weights.")
-        document = table_document(from_python.dataset(inputs, targets, classes), str(title))
+        document = table_document(from_python.dataset(inputs, targets, classes).with_scaling(), str(title))
         return document.changed(_change(options))
     network = from_python.typed_network(weights, bias_values)
     state = State.fresh(network, from_python.dataset(inputs, targets, bool(classes)), Settings())

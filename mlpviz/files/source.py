@@ -56,7 +56,9 @@ def open_source(source: str, choices: Choices = DEFAULTS) -> Opened:
     if kind == "table":
         reading = finish(interpret(finish(read_table(path)), choices))
         try:
-            return Opened(table_document(reading.data, path.stem), kind, path, tuple(reading.notes))
+            return Opened(
+                table_document(reading.data.with_scaling(), path.stem), kind, path, tuple(reading.notes)
+            )
         except InputError as error:
             raise InputError(f"{source}: {error}") from None
     if choices != DEFAULTS:
@@ -67,9 +69,9 @@ def open_source(source: str, choices: Choices = DEFAULTS) -> Opened:
 
 
 def table_document(data: Dataset, title: str = "") -> Document:
-    """Scaled, with a network and settings that learn any ordinary table."""
+    """With a network and settings that learn any ordinary table, once it is scaled."""
     # A file's name need not be valid Unicode, but a title must.
-    return Document.of(default_state(data.with_scaling()), About(title.encode(errors="replace").decode()))
+    return Document.of(default_state(data), About(title.encode(errors="replace").decode()))
 
 
 def _begins_as_json(path: Path) -> bool:

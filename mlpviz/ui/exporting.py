@@ -3,11 +3,13 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QWidget
 
 from mlpviz.draw.graph.look import Look
 from mlpviz.draw.theme import LIGHT, Theme
-from mlpviz.engine.base import Job, T
+from mlpviz.engine.base import Job
+from mlpviz.files.background import in_background
 from mlpviz.ui import prompts
 from mlpviz.ui.filing import Filing
 from mlpviz.ui.session import Session
@@ -30,7 +32,7 @@ class Exporting:
         session = self._session
 
         def content(suffix: str) -> Job[bytes]:
-            sheet = yield from _aside(
+            sheet = yield from in_background(
                 partial(
                     worksheet,
                     session.document,
@@ -57,8 +59,11 @@ class Exporting:
     def copy_graph(self) -> None:
         from mlpviz.draw.pictures import graph_image
 
-        QApplication.clipboard().setImage(graph_image(self._session.scene, self._look(LIGHT)))
-        self._session.noticed.emit("The graph is on the clipboard.", False)
+        self.copy_image(graph_image(self._session.scene, self._look(LIGHT)), "graph")
+
+    def copy_image(self, image: QImage, what: str = "picture") -> None:
+        QApplication.clipboard().setImage(image)
+        self._session.noticed.emit(f"The {what} is on the clipboard.", False)
 
     def plot(self, picture: Callable[[str], bytes]) -> None:
         self._export("error", _PICTURES, _at_once(picture))
@@ -66,14 +71,18 @@ class Exporting:
     def curve(self) -> None:
         from mlpviz.files.exports import curve_csv
 
-        self._export("error", {".csv": "CSV"}, lambda _: _aside(partial(curve_csv, self._session.document)))
+        self._export(
+            "error", {".csv": "CSV"}, lambda _: in_background(partial(curve_csv, self._session.document))
+        )
 
     def network(self) -> None:
         from mlpviz.files.exports import npz, onnx_model
 
         kinds = {".onnx": "ONNX model", ".npz": "NumPy arrays"}
         makers = {".onnx": onnx_model, ".npz": npz}
-        self._export("network", kinds, lambda suffix: _aside(partial(makers[suffix], self._session.document)))
+        self._export(
+            "network", kinds, lambda suffix: in_background(partial(makers[suffix], self._session.document))
+        )
 
     def _export(self, what: str, kinds: Mapping[str, str], content: Callable[[str], Job[bytes]]) -> None:
         filing, window = self._filing, self._window
@@ -84,12 +93,6 @@ class Exporting:
                     window, f"Making {path.name}…", lambda _: content(path.suffix.lower())
                 ):
                     filing.write(path, [made], [filing.path, filing.source])
-
-
-def _aside(call: Callable[[], T]) -> Job[T]:
-    from mlpviz.files.tables import in_background
-
-    return in_background(call)
 
 
 def _at_once(paint: Callable[[str], bytes]) -> Callable[[str], Job[bytes]]:

@@ -10,14 +10,14 @@ from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
 from mlpviz.engine.base import InputError, Job
-from mlpviz.engine.defaults import default_state
 from mlpviz.files.atomic import refuse_overwriting, write_atomically
+from mlpviz.files.background import in_background
 from mlpviz.files.lessons import Lesson
 from mlpviz.files.network_file import SUFFIX, encoding, load
 from mlpviz.ui import prompts
 from mlpviz.ui.session import Session
 from mlpviz.ui.widgets import commit_typing
-from mlpviz.workbench.document import About, Document
+from mlpviz.workbench.document import Document
 
 if TYPE_CHECKING:
     from mlpviz.files.tables import Table
@@ -35,7 +35,8 @@ def work_in(document: Document) -> object:
 def _stamp(path: Path | None) -> tuple[int, int] | None:
     """Changes whenever anyone writes the file."""
     with suppress(OSError):
-        return (path.stat().st_mtime_ns, path.stat().st_size) if path else None
+        if status := path and path.stat():
+            return status.st_mtime_ns, status.st_size
     return None
 
 
@@ -124,7 +125,7 @@ class Filing(QObject):
 
     def open_path(self, path: Path) -> None:
         from mlpviz.files.source import kind_of
-        from mlpviz.files.tables import in_background, read_table
+        from mlpviz.files.tables import read_table
 
         self._session.pause()
         with self.reported():
@@ -183,6 +184,7 @@ class Filing(QObject):
     def _import(
         self, read: "Callable[[Callable[[float], None]], Job[Table]]", name: str, source: Path | None
     ) -> None:
+        from mlpviz.files.source import table_document
         from mlpviz.ui.import_dialog import ImportDialog
 
         table = prompts.with_progress(self._window, f"Reading {name}…", read)
@@ -190,7 +192,6 @@ class Filing(QObject):
             return
         dialog = ImportDialog(table, self._window)
         accepted = dialog.exec()
-        title = name.encode(errors="replace").decode()  # a file's name need not be valid Unicode
-        if accepted and self.offer(Document.of(default_state(dialog.data), About(title)), source=source):
+        if accepted and self.offer(table_document(dialog.data, name), source=source):
             self._session.noticed.emit(" ".join(dialog.notes), False)
         dialog.deleteLater()

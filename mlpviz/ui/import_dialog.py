@@ -21,12 +21,12 @@ from PySide6.QtWidgets import (
 
 from mlpviz.engine.base import Job
 from mlpviz.engine.dataset import Dataset
+from mlpviz.files.background import in_background
 from mlpviz.files.tables import (
     Choices,
     Reading,
     Survey,
     Table,
-    in_background,
     interpret,
     survey,
 )

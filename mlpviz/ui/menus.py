@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 class Menus:
     def __init__(self, window: "MainWindow") -> None:
         self._window, self._session = window, window.session
+        self._exporting = Exporting(window.session, window.filing, window, window.graph.view.look)
         self._updates: list[Callable[[], object]] = []
         self.actions: dict[str, QAction] = {}
         for title, fill in (
@@ -53,17 +54,13 @@ class Menus:
         menu.addSeparator()
         self._add(menu, "&Save", filing.save, "Ctrl+S")
         self._add(menu, "Save &As…", filing.save_as, "Ctrl+Shift+S")
-        export, exporting = (
-            menu.addMenu("&Export"),
-            Exporting(self._session, filing, window, window.graph.view.look),
-        )
+        export, exporting = menu.addMenu("&Export"), self._exporting
         self._add(export, "&Worksheet…", partial(exporting.worksheet, blank=True))
         self._add(export, "&Answer Key…", partial(exporting.worksheet, blank=False))
         self._add(export, "&Graph…", exporting.graph)
         self._add(export, "Error &Plot…", partial(exporting.plot, window.plot.picture))
         self._add(export, "Error &Curve as CSV…", exporting.curve)
         self._add(export, "&Network as ONNX or NumPy…", exporting.network)
-        self._copy_graph = exporting.copy_graph
         menu.addSeparator()
         self._add(menu, "&Quit", window.close, "Ctrl+Q")
 
@@ -86,9 +83,11 @@ class Menus:
             ),
         ]
         window.steps.addActions(copies)
-        window.graph.addAction(self._add(menu, "Copy Graph as &Image", self._copy_graph, "Ctrl+Shift+G"))
-        self._add(menu, "Copy &Plot as Image", lambda: window.copy_image(window.plot.image()))
-        self._add(menu, "Copy &View as Image", lambda: window.copy_image(window.views.picture()))
+        window.graph.addAction(
+            self._add(menu, "Copy Graph as &Image", self._exporting.copy_graph, "Ctrl+Shift+G")
+        )
+        self._add(menu, "Copy &Plot as Image", lambda: self._exporting.copy_image(window.plot.image()))
+        self._add(menu, "Copy &View as Image", lambda: self._exporting.copy_image(window.views.picture()))
         self._add(menu, "Paste Ta&ble…", window.filing.paste_table, "Ctrl+V")
         menu.addSeparator()
         self._add(menu, "&Add Pattern", partial(browse.add_pattern, session))

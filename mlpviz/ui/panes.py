@@ -103,8 +103,11 @@ class Panes(QSplitter):
             if sizes[index] and not (name == "right" and self.large_plots):
                 share = sizes[index] / sum(sizes) + self._for_larger_text * (name == "graph")
                 setattr(self._shares, name, min(max(share, 0.05), 0.95))
-        QSettings().setValue(_KEY, msgspec.json.encode(self._shares).decode())
+        self._save()
 
     def _remember(self) -> None:
-        QSettings().setValue(_KEY, msgspec.json.encode(self._shares).decode())
+        self._save()
         self._arrange()
+
+    def _save(self) -> None:
+        QSettings().setValue(_KEY, msgspec.json.encode(self._shares).decode())

@@ -4,8 +4,8 @@ from pathlib import Path
 from time import monotonic
 
 from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QImage, QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QVBoxLayout, QWidget
 
 from mlpviz.files.assets import ASSETS
 from mlpviz.ui.dialogs import Dialogs
@@ -102,10 +102,6 @@ class MainWindow(QMainWindow):
     def show_next_view(self) -> None:
         offered = self.views.offered()
         self.views.show_view(offered[(offered.index(self.views.current) + 1) % len(offered)])
-
-    def copy_image(self, image: QImage) -> None:
-        QApplication.clipboard().setImage(image)
-        self.session.noticed.emit("The picture is on the clipboard.", False)
 
     def event(self, event: QEvent) -> bool:
         if self.presenting and event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):

@@ -1,6 +1,5 @@
 """Tables of data: `read_table` gives the cells, `interpret` the patterns, `match_inputs` rows to predict."""
 
-from mlpviz.files.tables.background import in_background
 from mlpviz.files.tables.choices import Choices
 from mlpviz.files.tables.matching import Matched, match_inputs
 from mlpviz.files.tables.reading import Reading, Skipped, interpret
@@ -17,7 +16,6 @@ __all__ = [
     "Skipped",
     "Survey",
     "Table",
-    "in_background",
     "interpret",
     "match_inputs",
     "parse_text",

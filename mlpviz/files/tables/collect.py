@@ -10,7 +10,7 @@ import numpy as np
 
 from mlpviz.engine.base import InputError, Job
 from mlpviz.engine.limits import check_table
-from mlpviz.files.tables.background import in_background
+from mlpviz.files.background import in_background
 from mlpviz.files.tables.header import filled, find_start, guess_header, lacks_corner, usual_length
 from mlpviz.files.tables.spelling import SHEET_ERRORS, any_number, is_text
 from mlpviz.files.tables.table import END, Cells, Progress, Row, Source, Table, capital, counted, listed

@@ -9,7 +9,7 @@ import numpy as np
 from mlpviz.engine.base import Array, Job, Mask
 from mlpviz.engine.dataset import Dataset
 from mlpviz.engine.encoding import Column
-from mlpviz.files.tables.background import in_background
+from mlpviz.files.background import in_background
 from mlpviz.files.tables.categories import missing_texts, read_texts
 from mlpviz.files.tables.choices import DEFAULTS, Choices
 from mlpviz.files.tables.numbers import read_numbers

@@ -11,7 +11,7 @@ from mlpviz.engine.base import Array, Job, Mask
 from mlpviz.engine.dataset import Dataset
 from mlpviz.engine.encoding import Column
 from mlpviz.engine.limits import MAX_CATEGORIES, MAX_CELLS, MAX_COLUMNS
-from mlpviz.files.tables.background import in_background
+from mlpviz.files.background import in_background
 from mlpviz.files.tables.categories import are_classes, encode
 from mlpviz.files.tables.choices import DEFAULTS, Choices
 from mlpviz.files.tables.roles import Field, Survey, survey

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from mlpviz.engine.base import InputError, Job
-from mlpviz.files.tables.background import in_background
+from mlpviz.files.background import in_background
 from mlpviz.files.tables.sheet_size import check_workbook
 from mlpviz.files.tables.table import END, Row, Source, listed, quoted
 
